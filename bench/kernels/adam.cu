@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> w, Out<float> m, Out<float> v, In<float> gradient, float rate, float beta1,
        float beta2, I n) {

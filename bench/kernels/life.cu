@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<uint8_t> next, In<uint8_t> a, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

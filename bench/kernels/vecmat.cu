@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> a, In<float> v, I rows, I columns) {
   I i = GLOBAL_ID(x);

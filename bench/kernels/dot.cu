@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> total, In<double> a, In<double> b, I n) {
   I i = GLOBAL_ID(x);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> table, In<int> keys, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

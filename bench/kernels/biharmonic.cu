@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> u, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

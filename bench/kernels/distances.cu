@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> a, In<float> b, I ny, I nx, I nk) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<uint8_t> c, In<uint8_t> a, I n) {
   I i = GLOBAL_ID(x);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> Hx, Out<float> Hy, In<float> Ez, float dt, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

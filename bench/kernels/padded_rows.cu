@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<int> columns, In<float> values, In<float> v, I width, I rows) {
   I i = GLOBAL_ID(x);
