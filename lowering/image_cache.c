@@ -43,14 +43,15 @@ bool read_cached_image(Arena *arena, const Device *device, ImageName name, Cache
 
 static bool suits(Arena *arena, const char *manifest, const Signature *signature,
                   const int64_t *slots) {
-  json_t *kernels;
+  json_t *parsed;
   Error ignored;
-  if (parse_manifest(manifest, &kernels, &ignored) != OK)
+  if (parse_manifest(manifest, &parsed, &ignored) != OK)
     return false;
-  json_t *json = json_array_get(json_object_get(json_array_get(kernels, 0), "entries"), 0);
+  json_t *kernel = json_array_get(json_object_get(parsed, "kernels"), 0);
+  json_t *json = json_array_get(json_object_get(kernel, "entries"), 0);
   Entry entry = {};
   bool is_read = json && read_entry(arena, signature, json, &entry, &ignored) == OK;
-  json_decref(kernels);
+  json_decref(parsed);
   if (!is_read)
     return false;
   int64_t *values = NEW(arena, int64_t, value_count(&entry.formulas));

@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-static Status find_kernels(const json_t *manifest, json_t **kernels, Error *error) {
+enum { MAX_MANIFEST_BYTES = 16 << 20, MAX_ENTRIES = 256 };
+
+static Status check_outline(const json_t *manifest, Error *error) {
   const json_t *version = json_object_get(manifest, "version");
   if (!json_is_integer(version))
     return set_error(error, "the manifest has no version");
@@ -14,21 +16,30 @@ static Status find_kernels(const json_t *manifest, json_t **kernels, Error *erro
                      "the manifest has version %lld, but this runtime reads version %d: compile "
                      "the kernels again",
                      json_integer_value(version), MANIFEST_VERSION);
-  json_t *list = json_object_get(manifest, "kernels");
-  if (!json_is_array(list))
+  const json_t *kernels = json_object_get(manifest, "kernels");
+  if (!json_is_array(kernels))
     return set_error(error, "the manifest has no list of kernels");
-  *kernels = json_incref(list);
+  for (size_t i = 0; i < json_array_size(kernels); i++) {
+    const json_t *kernel = json_array_get(kernels, i);
+    const char *name = json_string_value(json_object_get(kernel, "name"));
+    if (json_array_size(json_object_get(kernel, "entries")) > MAX_ENTRIES)
+      return set_error(error, "the manifest lists more than %d entries for '%s'", MAX_ENTRIES,
+                       name ? name : "");
+  }
   return OK;
 }
 
-Status parse_manifest(const char *text, json_t **kernels, Error *error) {
+Status parse_manifest(const char *text, json_t **manifest, Error *error) {
+  if (strnlen(text, MAX_MANIFEST_BYTES + 1) > MAX_MANIFEST_BYTES)
+    return set_error(error, "the manifest has more than %d MiB", MAX_MANIFEST_BYTES >> 20);
   json_error_t problem;
-  json_t *manifest = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
-  if (!manifest)
+  *manifest = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+  if (!*manifest)
     return set_error(error, "the manifest is not JSON: line %d: %s", problem.line, problem.text);
-  Status status = find_kernels(manifest, kernels, error);
-  json_decref(manifest);
-  return status;
+  if (check_outline(*manifest, error) == OK)
+    return OK;
+  json_decref(*manifest);
+  return FAILED;
 }
 
 static int index_of(const char *word, const char *const *words, int count) {

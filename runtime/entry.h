@@ -50,8 +50,8 @@ typedef struct Entry {
   DeviceFunction *function; // null until it is first chosen
 } Entry;
 
-// Gives the manifest's list of kernels, which the caller releases with `json_decref`.
-Status parse_manifest(const char *text, json_t **kernels, Error *error);
+// The manifest has a list of "kernels". After a success, the caller releases it with `json_decref`.
+Status parse_manifest(const char *text, json_t **manifest, Error *error);
 
 Status read_entry(Arena *arena, const Signature *signature, json_t *json, Entry *entry,
                   Error *error);

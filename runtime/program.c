@@ -17,10 +17,6 @@ static Status add_entries(Kernel *kernel, const json_t *json, DeviceModule *modu
   const json_t *entries = json_object_get(json, "entries");
   if (!json_is_array(entries))
     return set_error(error, "the manifest has no list of entries for '%s'", kernel->signature.name);
-  enum { MAX_ENTRIES = 256 };
-  if (json_array_size(entries) > MAX_ENTRIES)
-    return set_error(error, "the manifest lists more than %d entries for '%s'", MAX_ENTRIES,
-                     kernel->signature.name);
   for (size_t i = 0; i < json_array_size(entries); i++) {
     Entry *entry = NEW(&kernel->arena, Entry, 1);
     TRY(read_entry(&kernel->arena, &kernel->signature, json_array_get(entries, i), entry, error));
@@ -48,9 +44,10 @@ static Status add_kernel(Program *program, const json_t *json, DeviceModule *mod
 // Takes from `image` the entries of `wanted`, or all its kernels if that is null.
 static Status load_image(Program *program, Image image, Kernel *wanted, Error *error) {
   DeviceModule *module;
-  json_t *kernels;
+  json_t *manifest;
   TRY(load_code(program, image.code, &module, error));
-  TRY(parse_manifest(image.manifest, &kernels, error));
+  TRY(parse_manifest(image.manifest, &manifest, error));
+  const json_t *kernels = json_object_get(manifest, "kernels");
   Status status = OK;
   for (size_t i = 0; status == OK && i < json_array_size(kernels); i++) {
     const json_t *json = json_array_get(kernels, i);
@@ -59,7 +56,7 @@ static Status load_image(Program *program, Image image, Kernel *wanted, Error *e
     else if (equal(json_string_value(json_object_get(json, "name")), wanted->signature.name))
       status = add_entries(wanted, json, module, error);
   }
-  json_decref(kernels);
+  json_decref(manifest);
   return status;
 }
 

@@ -19,9 +19,10 @@ Status load_manifest(Compilation *c, json_t **manifest) {
   const char *text = nullptr;
   TRY(IS_NULL(c->module) ? emit_code(c, STAGE_MANIFEST, &carried)
                          : write_manifest(c, false, &text));
-  json_error_t problem;
-  *manifest = json_loads(text ? text : carried.data, 0, &problem);
-  return *manifest ? OK : fail_compilation(c, "malformed manifest: %s", problem.text);
+  Error error;
+  if (parse_manifest(text ? text : carried.data, manifest, &error) != OK)
+    return fail_compilation(c, "%s", error.message);
+  return OK;
 }
 
 Status choose_kernel(Compilation *c, const json_t *manifest, const char *name, json_t **kernel) {

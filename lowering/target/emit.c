@@ -6,6 +6,7 @@
 #include "lowering/target/manifest.h"
 #include "lowering/target/targets.h"
 #include "lowering/target/toolkit.h"
+#include "runtime/entry.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -54,7 +55,10 @@ static Status find_manifest(Compilation *c, const char **manifest) {
 static Status resume(Compilation *c, const char **indented) {
   const char *line;
   TRY(find_manifest(c, &line));
-  json_t *manifest = json_loads(line, 0, nullptr);
+  json_t *manifest = nullptr;
+  Error error;
+  if (*line && parse_manifest(line, &manifest, &error) != OK)
+    return fail_compilation(c, "%s has no valid kopt.manifest: %s", c->source_name, error.message);
   const char *arch = json_string_value(json_object_get(manifest, "arch"));
   const Target *target = find_target(arch ? arch : "", &(Error){});
   char *text = json_dumps(manifest, JSON_INDENT(2) | JSON_ENSURE_ASCII);
