@@ -4,6 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#else // where the header may be absent
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+#endif
+
 enum { CHUNK_BYTES = 64 * 1024, ALIGNMENT = 16 };
 
 typedef struct ArenaChunk {
@@ -11,19 +18,23 @@ typedef struct ArenaChunk {
   alignas(ALIGNMENT) char bytes[];
 } ArenaChunk;
 
-void *arena_alloc(Arena *arena, size_t bytes) {
-  bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+// AddressSanitizer is told of each piece, and sees an access to the gap after it.
+void *arena_alloc(Arena *arena, size_t wanted) {
+  size_t gap = __has_feature(address_sanitizer) ? ALIGNMENT : 0;
+  size_t bytes = (wanted + gap + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (!arena->chunks || bytes > arena->capacity - arena->used) {
     size_t capacity = MAX(bytes, (size_t)CHUNK_BYTES);
     ArenaChunk *chunk = malloc(sizeof *chunk + capacity);
     if (!chunk)
       abort(); // MLIR and LLVM, which allocate far more, cannot recover from this either
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, capacity);
     chunk->previous = arena->chunks;
     *arena = (Arena){.chunks = chunk, .capacity = capacity};
   }
   void *memory = arena->chunks->bytes + arena->used;
   arena->used += bytes;
-  return memset(memory, 0, bytes);
+  ASAN_UNPOISON_MEMORY_REGION(memory, wanted);
+  return memset(memory, 0, wanted);
 }
 
 void arena_free(Arena *arena) {
