@@ -46,8 +46,6 @@ const char *decision_for(Arena *arena, Value parameter, const char *decision, co
 // The file name in the location of an error that the parser itself reports.
 #define UNNAMED_SOURCE "-"
 
-bool is_bytecode(const char *text);
-
 // Parses text or bytecode, and verifies it as upstream does. Returns null after an error.
 Op parse_ir(Arena *arena, MlirContext context, const char *name, const char *bytes, size_t length);
 

@@ -5,6 +5,7 @@
 // cast to one type, and fields pass through `kernel.member`.
 //
 // An IRDL op without quotes fails to parse with no message.
+#include "dialects/bytecode.h"
 #include "dialects/kernel.h"
 
 #include <ctype.h>
@@ -69,29 +70,29 @@ static void restore_variadic_ops(Arena *arena, Op root) {
       }
 }
 
+static Location place_in(MlirContext context, const char *name, const char *text, const char *at) {
+  unsigned line = 1;
+  for (const char *end; (end = memchr(text, '\n', (size_t)(at - text))); text = end + 1)
+    line++;
+  return mlirLocationFileLineColGet(context, string_ref(name), line, (unsigned)(at - text) + 1);
+}
+
 // Finds `kernel.NAME` where an op starts: first on its line, or after `=`.
 static void report_unquoted_op(MlirContext context, const char *name, const char *text) {
-  unsigned line = 1;
-  const char *line_start = text;
   char previous = '\n';
   for (const char *at = text; *at; at++) {
     if (starts_with(at, "kernel.") && (previous == '\n' || previous == '=')) {
       int length = (int)strspn(at, "abcdefghijklmnopqrstuvwxyz._");
-      unsigned column = (unsigned)(at - line_start) + 1;
-      (void)fail_at(mlirLocationFileLineColGet(context, string_ref(name), line, column),
+      (void)fail_at(place_in(context, name, text, at),
                     "kernel ops have only the generic form: write \"%.*s\"(operands) : (types) -> "
                     "type",
                     length, at);
       return;
     }
-    if (*at == '\n') {
-      line++;
-      line_start = at + 1;
-    }
     if (*at == '\n' || !isspace((unsigned char)*at))
       previous = *at;
   }
-  (void)fail_at(mlirLocationFileLineColGet(context, string_ref(name), 1, 1), "cannot parse this");
+  (void)fail_at(place_in(context, name, text, text), "cannot parse this");
 }
 
 static Location in_file(Location location, const char *name) {
@@ -115,8 +116,8 @@ static MlirWalkResult name_locations(Op op, void *name) {
 }
 
 // The C API takes a file name only for text that holds a single op.
-static Op parse_module(MlirContext context, const char *name, const char *text, size_t length) {
-  MlirModule module = mlirModuleCreateParse(context, mlirStringRefCreate(text, length));
+static Op parse_module(MlirContext context, const char *name, const char *text) {
+  MlirModule module = mlirModuleCreateParse(context, string_ref(text));
   if (IS_NULL(module))
     return (Op){};
   mlirOperationWalk(mlirModuleGetOperation(module), name_locations, (void *)name, MlirWalkPreOrder);
@@ -131,7 +132,7 @@ static MlirLogicalResult notice_error(MlirDiagnostic, void *reported) {
 // Gives the last character of the string or comment that starts at `at`, or else `at`.
 static const char *skip_quoted(const char *at) {
   if (at[0] == '/' && at[1] == '/')
-    return at + strcspn(at, "\n") - 1;
+    return at + strcspn(at, "\r\n") - 1;
   if (*at != '"')
     return at;
   while (at[1] && at[1] != '\n' && *++at != '"')
@@ -143,21 +144,15 @@ static const char *skip_quoted(const char *at) {
 static Status check_nesting(MlirContext context, const char *name, const char *text) {
   char open[MAX_NESTING];
   int depth = 0;
-  unsigned line = 1;
-  for (const char *at = text, *line_start = text; *at; at = skip_quoted(at) + 1)
+  for (const char *at = text; *at; at = skip_quoted(at) + 1)
     switch (*at) {
-    case '\n':
-      line++;
-      line_start = at + 1;
-      break;
     case '(':
     case '[':
     case '{':
     case '<':
       if (depth == MAX_NESTING)
-        return fail_at(mlirLocationFileLineColGet(context, string_ref(name), line,
-                                                  (unsigned)(at - line_start) + 1),
-                       "brackets nest more than %d deep", MAX_NESTING);
+        return fail_at(place_in(context, name, text, at), "brackets nest more than %d deep",
+                       MAX_NESTING);
       open[depth++] = *at;
       break;
     case '>': // or an arrow, or a comparison
@@ -175,18 +170,28 @@ static Status check_nesting(MlirContext context, const char *name, const char *t
   return OK;
 }
 
-bool is_bytecode(const char *text) { return starts_with(text, "ML\xEFR"); }
+// MLIR takes a NUL for a space, but what comes after one would escape the scans above.
+static char *text_of(Arena *arena, MlirContext context, const char *name, MlirStringRef source) {
+  char *text = copy_string(arena, source.data, source.length);
+  if (is_bytecode(text))
+    return text_of_bytecode(arena, context, name, source);
+  if (strlen(text) == source.length)
+    return text;
+  (void)fail_at(place_in(context, name, text, text + strlen(text)),
+                "a NUL byte: this is neither UTF-8 text nor MLIR's bytecode");
+  return nullptr;
+}
 
 Op parse_ir(Arena *arena, MlirContext context, const char *name, const char *bytes, size_t length) {
-  char *text = copy_string(arena, bytes, length);
-  if (!is_bytecode(text) && check_nesting(context, name, text) != OK)
+  char *text = text_of(arena, context, name, mlirStringRefCreate(bytes, length));
+  if (!text || check_nesting(context, name, text) != OK)
     return (Op){};
-  bool renamed = !is_bytecode(text) && rename_variadic_ops(arena, text);
+  bool renamed = rename_variadic_ops(arena, text);
   bool allowed = mlirContextGetAllowUnregisteredDialects(context), reported = false;
   mlirContextSetAllowUnregisteredDialects(context, allowed || renamed);
   MlirDiagnosticHandlerID handler =
       mlirContextAttachDiagnosticHandler(context, notice_error, &reported, nullptr);
-  Op root = parse_module(context, name, text, length);
+  Op root = parse_module(context, name, text);
   mlirContextDetachDiagnosticHandler(context, handler);
   mlirContextSetAllowUnregisteredDialects(context, allowed);
   if (IS_NULL(root) && !reported)

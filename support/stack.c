@@ -1,8 +1,10 @@
 #include "support/stack.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 size_t deep_stack_bytes(void) {
   enum { MOST_MEBIBYTES = 1024, SHARE_OF_LIMIT = 16 };
@@ -33,13 +35,16 @@ typedef struct DeepWork {
 } DeepWork;
 
 static thread_local DeepWork *current;
+// All deep work shares it, and a fork takes it alone.
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
 static void *run_work(void *pointer) {
-  DeepWork *outer = current;
   current = pointer;
+  pthread_rwlock_rdlock(&fork_lock);
   if (setjmp(current->escape) == 0)
     current->work(current->context);
-  current = outer;
+  pthread_rwlock_unlock(&fork_lock);
+  current = nullptr;
   return nullptr;
 }
 
@@ -47,6 +52,21 @@ Status run_on_deep_stack(void (*work)(void *context), void *context, Error *erro
   DeepWork deep = {work, context, error};
   run_on_deep_thread(run_work, &deep);
   return deep.status;
+}
+
+pid_t fork_between_deep_work(void) {
+  if (current)
+    pthread_rwlock_unlock(&fork_lock);
+  pthread_rwlock_wrlock(&fork_lock);
+  pid_t child = fork();
+  if (child == 0)
+    return 0;
+  int cause = errno;
+  pthread_rwlock_unlock(&fork_lock);
+  if (current)
+    pthread_rwlock_rdlock(&fork_lock);
+  errno = cause;
+  return child;
 }
 
 void abandon_deep_work(const char *reason) {

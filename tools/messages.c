@@ -1,5 +1,7 @@
 #include "tools/messages.h"
 
+#include "dialects/bytecode.h"
+
 #include <stdio.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "tools/session.h"
 
 #include "support/files.h"
-#include "tools/bytecode_trial.h"
 #include "tools/expectations.h"
 
 #include <stdio.h>
@@ -72,8 +71,7 @@ Status load_input(const Command *command, Text *source) {
   Error error;
   if (load_file(reads_stdin(command) ? "-" : command->input, source, &error) != OK)
     return print_error("%s", error.message);
-  return is_bytecode(source->data) ? try_bytecode(command->options, input_name(command), *source)
-                                   : OK;
+  return OK;
 }
 
 Status save_output(const Command *command, Text out) {

@@ -3,10 +3,14 @@
 
 #include <kopt.h>
 #include <malloc.h>
-#include <sanitizer/allocator_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define IS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#if IS_SANITIZED // or else the header may be absent
+#include <sanitizer/allocator_interface.h>
+#endif
 
 static inline void expect_at(bool holds, const char *file, int line, const char *text) {
   if (holds)
@@ -59,7 +63,7 @@ static inline void download(kopt_device *device, void *to, const void *memory, s
 }
 
 static inline size_t heap_bytes(void) {
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#if IS_SANITIZED
   return __sanitizer_get_current_allocated_bytes();
 #else
   return mallinfo2().uordblks + mallinfo2().hblkhd;
