@@ -19,11 +19,11 @@ typedef struct ArenaChunk {
 } ArenaChunk;
 
 // AddressSanitizer is told of each piece, and sees an access to the gap after it.
-void *arena_alloc(Arena *arena, size_t wanted) {
+void *arena_alloc(Arena *arena, size_t bytes) {
   size_t gap = __has_feature(address_sanitizer) ? ALIGNMENT : 0;
-  size_t bytes = (wanted + gap + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-  if (!arena->chunks || bytes > arena->capacity - arena->used) {
-    size_t capacity = MAX(bytes, (size_t)CHUNK_BYTES);
+  size_t room = (bytes + gap + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  if (!arena->chunks || room > arena->capacity - arena->used) {
+    size_t capacity = MAX(room, (size_t)CHUNK_BYTES);
     ArenaChunk *chunk = malloc(sizeof *chunk + capacity);
     if (!chunk)
       abort(); // MLIR and LLVM, which allocate far more, cannot recover from this either
@@ -32,9 +32,9 @@ void *arena_alloc(Arena *arena, size_t wanted) {
     *arena = (Arena){.chunks = chunk, .capacity = capacity};
   }
   void *memory = arena->chunks->bytes + arena->used;
-  arena->used += bytes;
-  ASAN_UNPOISON_MEMORY_REGION(memory, wanted);
-  return memset(memory, 0, wanted);
+  arena->used += room;
+  ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+  return memset(memory, 0, bytes);
 }
 
 void arena_free(Arena *arena) {
