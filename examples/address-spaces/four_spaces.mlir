@@ -67,6 +67,10 @@ module attributes {gpu.container_module} {
         args(%y : !any, %x : !any)
     %all = vector.load %y[%c0] : !any, vector<4xi32>
     vector.print %all : vector<4xi32>
+    %want = arith.constant dense<[1111, 3333, 6666, 11110]> : vector<4xi32>
+    %same = arith.cmpi eq, %all, %want : vector<4xi32>
+    %right = vector.reduction <and>, %same : vector<4xi1> into i1
+    cf.assert %right, "the four prefix sums do not add up"
     return
   }
 }

@@ -39,6 +39,9 @@ module attributes {gpu.container_module} {
         args(%sum : memref<f64>, %offsets : !table, %weights : !table, %two : f64)
     %total = memref.load %sum[] : memref<f64>
     vector.print %total : f64
+    %want = arith.constant 118.0 : f64
+    %right = arith.cmpf oeq, %total, %want : f64
+    cf.assert %right, "the total is not 100 + 2 (2 + 7)"
     return
   }
 }

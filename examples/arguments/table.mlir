@@ -61,6 +61,12 @@ module attributes {gpu.container_module} {
     %b = memref.load %next[%last] : !vector
     vector.print %a : f32
     vector.print %b : f32
+    %want_a = arith.mulf %ten, %slow : f32
+    %want_b = arith.mulf %ten, %fast : f32
+    %a_is_right = arith.cmpf oeq, %a, %want_a : f32
+    %b_is_right = arith.cmpf oeq, %b, %want_b : f32
+    %right = arith.andi %a_is_right, %b_is_right : i1
+    cf.assert %right, "a species grew at the wrong rate"
     memref.dealloc %now : !vector
     memref.dealloc %next : !vector
     return

@@ -41,6 +41,10 @@ module attributes {gpu.container_module} {
         args(%y : !ints, %keys : !ints, %table : !ints)
     %all = vector.load %y[%c0] : !ints, vector<4xi32>
     vector.print %all : vector<4xi32>
+    %want = arith.constant dense<[13, 2, 7, 7]> : vector<4xi32>
+    %same = arith.cmpi eq, %all, %want : vector<4xi32>
+    %right = vector.reduction <and>, %same : vector<4xi1> into i1
+    cf.assert %right, "a wrong value was looked up"
     return
   }
 }

@@ -52,6 +52,9 @@ func.func @main() {
   }
   %middle = memref.load %last[%c10] : !row
   vector.print %middle : i32
+  %want = arith.constant 184756 : i32
+  %right = arith.cmpi eq, %middle, %want : i32
+  cf.assert %right, "the middle of the last row is not 20 choose 10"
   memref.dealloc %a : !row
   memref.dealloc %b : !row
   return

@@ -51,6 +51,10 @@ func.func @main() {
   %summed = llvm.load %total : !llvm.ptr -> i32
   %all = vector.from_elements %last, %counted, %summed : vector<3xi32>
   vector.print %all : vector<3xi32>
+  %want = arith.constant dense<[3969, 7, 1371]> : vector<3xi32>
+  %same = arith.cmpi eq, %all, %want : vector<3xi32>
+  %right = vector.reduction <and>, %same : vector<3xi1> into i1
+  cf.assert %right, "the host does not see the kernel's writes"
   memref.dealloc %squares : memref<64xi32>
   return
 }
