@@ -1,8 +1,9 @@
 // Parallel loops in host code run on the device, for any rank, bounds and steps.
 // RUN: %run %s | FileCheck %s --match-full-lines
 // RUN: %run %s -O0 | FileCheck %s --match-full-lines
-// RUN: kopt %s --map-parallel-loops | FileCheck %s --check-prefix=MAPPED
-// MAPPED-NOT: {{scf|affine}}.{{parallel|forall}}
+// RUN: kopt %s --map-parallel-loops | FileCheck %s --check-prefix=MAPPED \
+// RUN:   --implicit-check-not='{{(scf|affine)\.(parallel|forall)}}'
+// MAPPED-COUNT-6: gpu.launch blocks
 
 memref.global "private" @marks : memref<8xi32> = dense<0>
 
