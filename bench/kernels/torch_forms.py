@@ -4,6 +4,8 @@ A form takes the kernel's arguments but for the "out" arrays, and returns those.
 only the interior, which is PyTorch's fastest way.
 """
 
+from collections.abc import Sequence
+
 import torch  # type: ignore[import-not-found, unused-ignore]
 from torch import Tensor
 
@@ -13,6 +15,10 @@ FROM_THE_CORNER = {"convolution"}  # whose result is not the middle of the kerne
 def shifted(a: Tensor, margin: int, *offsets: int) -> Tensor:
     spans = zip(a.shape, offsets, strict=True)
     return a[tuple(slice(margin + offset, n - margin + offset) for n, offset in spans)]
+
+
+def total(u: Tensor, margin: int, offsets: Sequence[tuple[int, ...]]) -> Tensor:
+    return sum((shifted(u, margin, *at) for at in offsets[1:]), shifted(u, margin, *offsets[0]))
 
 
 def triad(a: Tensor, b: Tensor) -> Tensor:
@@ -63,7 +69,7 @@ shared_transpose = transpose
 
 
 def jacobi(u: Tensor, f: Tensor) -> Tensor:
-    around = shifted(u, 1, -1, 0) + shifted(u, 1, 1, 0) + shifted(u, 1, 0, -1) + shifted(u, 1, 0, 1)
+    around = total(u, 1, [(-1, 0), (1, 0), (0, -1), (0, 1)])
     return 0.25 * (around - shifted(f, 1, 0, 0))
 
 
@@ -71,8 +77,8 @@ def wave(u: Tensor, previous: Tensor, speed: Tensor) -> Tensor:
     here = shifted(u, 4, 0, 0, 0)
     laplacian = -8.5416667 * here
     for r, weight in enumerate((1.6, -0.2, 0.0253968, -0.00178571), 1):
-        ring = [shifted(u, 4, *at) for s in (-r, r) for at in ((0, 0, s), (0, s, 0), (s, 0, 0))]
-        laplacian = laplacian + weight * sum(ring[1:], ring[0])
+        ring = [at for s in (-r, r) for at in ((0, 0, s), (0, s, 0), (s, 0, 0))]
+        laplacian = laplacian + weight * total(u, 4, ring)
     return 2 * here - shifted(previous, 4, 0, 0, 0) + shifted(speed, 4, 0, 0, 0) * laplacian
 
 
@@ -129,10 +135,6 @@ def gather(table: Tensor, keys: Tensor) -> Tensor:
     return table[keys]
 
 
-def total(u: Tensor, margin: int, offsets: list[tuple[int, ...]]) -> Tensor:
-    return sum((shifted(u, margin, *at) for at in offsets[1:]), shifted(u, margin, *offsets[0]))
-
-
 def biharmonic(u: Tensor) -> Tensor:
     near, far = (total(u, 2, [(0, -r), (0, r), (-r, 0), (r, 0)]) for r in (1, 2))
     corners = total(u, 2, [(-1, -1), (-1, 1), (1, -1), (1, 1)])
@@ -185,8 +187,7 @@ def distances(a: Tensor, b: Tensor) -> Tensor:
     return (a[:, None] - b).square().sum(2)
 
 
-def embedding(table: Tensor, keys: Tensor) -> Tensor:
-    return table[keys]
+embedding = gather
 
 
 def padded_rows(columns: Tensor, values: Tensor, v: Tensor) -> Tensor:
