@@ -46,7 +46,8 @@ typedef struct Options {
   bool untuned;        // -O0
   bool no_fp_contract;
   bool line_info;
-  bool check; // --check, which implies -O0
+  bool check;     // --check, which implies -O0
+  bool quick_jit; // LLVM does not optimise what runs on this machine
   Tuning tuning;
   Strings bitcode; // files to link into device code
   Plugins plugins;

@@ -74,11 +74,11 @@ static Status optimize_entries(CpuModule *cpu, const Integers *offsets) {
   expose_only_kernels(native, cpu);
   TRY(run_native_passes(native, "globaldce"));
   TRY(find_cpu_symbols(native, &cpu->symbols));
-  TRY(run_native_passes(native, early_passes));
+  TRY(optimize_native_module(native, early_passes));
   EACH (entry, cpu->entries)
     add_cpu_runner(native, cpu_runner_name(arena, entry), kernel_of(native, entry), *offsets++,
                    entry->cooperates);
-  TRY(run_native_passes(native, late_passes));
+  TRY(optimize_native_module(native, late_passes));
   speed_up_masked_accesses(native);
   return OK;
 }

@@ -188,7 +188,7 @@ Status jit_compile(Compilation *c, Op module, JitSymbols symbols, Strings librar
   NativeModule native;
   *jit = nullptr;
   bool compiled = open_native_module(c, module, LLVMCodeGenLevelLess, &native) == OK &&
-                  run_native_passes(&native, "default<O1>") == OK &&
+                  optimize_native_module(&native, "default<O1>") == OK &&
                   load_native_module(&native, symbols, libraries, jit) == OK;
   close_native_module(&native);
   return compiled ? OK : FAILED;

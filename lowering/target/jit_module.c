@@ -111,7 +111,7 @@ Status open_native_module(Compilation *c, Op source, LLVMCodeGenOptLevel level,
                           NativeModule *native) {
   *native = (NativeModule){.compilation = c, .source = source, .context = LLVMContextCreate()};
   LLVMContextSetDiagnosticHandler(native->context, handle_diagnostic, native);
-  TRY(create_machine(native, level));
+  TRY(create_machine(native, c->options.quick_jit ? LLVMCodeGenLevelNone : level));
   mlirRegisterAllLLVMTranslations(c->context);
   mlirContextGetOrLoadDialect(c->context, string_ref("llvm"));
   Op copy = copy_source(native);
@@ -165,4 +165,8 @@ Status run_native_passes(NativeModule *native, const char *passes) {
   LLVMErrorRef error = LLVMRunPasses(native->module, passes, native->machine, options);
   LLVMDisposePassBuilderOptions(options);
   return check_llvm(native, error);
+}
+
+Status optimize_native_module(NativeModule *native, const char *passes) {
+  return native->compilation->options.quick_jit ? OK : run_native_passes(native, passes);
 }

@@ -23,6 +23,7 @@ Status open_native_module(Compilation *c, Op source, LLVMCodeGenOptLevel level,
                           NativeModule *native);
 void close_native_module(NativeModule *native);
 Status run_native_passes(NativeModule *native, const char *passes);
+Status optimize_native_module(NativeModule *native, const char *passes); // not with --quick-jit
 void aim_at_processor(NativeModule *native, const char *processor); // in place of this machine's
 Status generate_object(NativeModule *native, LLVMMemoryBufferRef *object);
 
