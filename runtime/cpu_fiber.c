@@ -10,15 +10,11 @@
 constexpr size_t PAGE_BYTES = 4096;
 constexpr size_t GUARD_BYTES = 16 * PAGE_BYTES;
 
-static size_t round_up(size_t bytes, size_t multiple) {
-  return (bytes + multiple - 1) / multiple * multiple;
-}
-
 Guarded map_guarded(size_t bytes, size_t alignment) {
   if (bytes > PTRDIFF_MAX)
     return (Guarded){};
-  bytes = round_up(bytes, alignment);
-  size_t pages = round_up(bytes, PAGE_BYTES);
+  bytes = __builtin_align_up(bytes, alignment);
+  size_t pages = __builtin_align_up(bytes, PAGE_BYTES);
   char *base = mmap(nullptr, pages + 2 * GUARD_BYTES, PROT_NONE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (base == MAP_FAILED)
@@ -31,7 +27,7 @@ Guarded map_guarded(size_t bytes, size_t alignment) {
 }
 
 void unmap_guarded(Guarded memory) {
-  size_t pages = round_up(memory.bytes, PAGE_BYTES);
+  size_t pages = __builtin_align_up(memory.bytes, PAGE_BYTES);
   if (memory.start)
     munmap(memory.start + memory.bytes - pages - GUARD_BYTES, pages + 2 * GUARD_BYTES);
 }

@@ -12,7 +12,7 @@ typedef struct Arguments {
 } Arguments;
 
 static void *take(Arguments *arguments, void *value, size_t size) {
-  size_t at = (arguments->used + size - 1) / size * size;
+  size_t at = __builtin_align_up(arguments->used, size);
   arguments->used = at + size;
   arguments->count++;
   return memcpy(value, arguments->bytes + at, size);
