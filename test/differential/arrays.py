@@ -27,7 +27,7 @@ class Axis:
         return scaled + self.margin + self.is_window * extents[TURNS]
 
 
-@dataclass
+@dataclass(eq=False)
 class Array:
     role: str  # in, out, or the kind of atomic that updates it
     element: Type
@@ -41,6 +41,7 @@ class Array:
     lower_bound: int
     parameter: Value = None
     base: Value = None  # a parameter that is added to the linear index, and may be huge
+    is_table: bool = False  # read at indices that come from data
     handle: Value = None  # what accesses use
 
     @property
@@ -138,7 +139,7 @@ class Place:
         return f"{self.operands[0]}[{names(self.operands[1:])}]"
 
     def locate(self, m):
-        return m.values[self.view], [x.astype(np.int64) for x in read(m, self.indices)]
+        return m.values[self.view], [x.astype(np.int64, copy=False) for x in read(m, self.indices)]
 
     def load(self, b):
         text = f"memref.load {self} : {self.operands[0].type}"

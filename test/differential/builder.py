@@ -17,7 +17,7 @@ from values import (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Value:
     name: str
     type: object  # a Type, or the text of one that holds no number

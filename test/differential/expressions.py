@@ -158,7 +158,7 @@ class Expressions:
             for counter, limit in self.counters
             if limit == bound or (is_fixed and isinstance(limit, int) and limit <= bound)
         ]
-        if fitting and self.dice.chance(0.85):
+        if fitting and self.dice.chance(max(0.85, self.tidiness)):
             return self.dice.choice(fitting)
         if is_fixed:
             return self.dice.randrange(bound)
@@ -169,7 +169,8 @@ class Expressions:
         b = self.b
         if axis.extent in (None, TURNS):
             bound = axis.margin if axis.extent is None else self.extents[TURNS]
-            return b.constant(self.below(bound), self.index_type)
+            x = b.constant(self.below(bound), self.index_type)
+            return x if axis.extent is None else b.add(x, self.below(axis.margin + 1))
         x, extent = self.coordinates[axis.extent], self.extents[axis.extent]
         if not is_owned and any(bound == extent for _, bound in self.counters):
             x = self.dice.pick(x, b.constant(self.below(extent), x.type))

@@ -10,14 +10,20 @@ from statements import Statements
 from values import AGGREGATES, ATOMICS, F32, F64, FLOATS, I8, I32, I64, INDEX, INTEGERS
 
 ELEMENTS = [F32] * 5 + [I32] * 4 + [F64, I8] * 2 + INTEGERS + FLOATS
+# A theme starts a kernel on a shape that some optimisation needs, and that chance seldom gives.
+THEMES = {"none": 70, "map rows": 6, "scan rows": 7, "accumulate": 4, "gather": 7, "table": 6}
 
 
 class Kernel:
     def __init__(self, name, dice):
         self.name, self.dice, self.b = name, dice, Builder(name)
+        self.theme = dice.weighted(THEMES)
+        self.walks_rows = self.theme in ("map rows", "scan rows")
         self.rank = dice.pick(1, 1, 2, 2, 2, 3)
+        if self.walks_rows or self.theme == "gather":
+            self.rank = 1 + (self.walks_rows and dice.chance(0.2))
         self.index_type = dice.pick(INDEX, INDEX, INDEX, I32, I32, I64)
-        self.is_cooperative = dice.chance(0.2)
+        self.is_cooperative = self.theme in ("none", "table") and dice.chance(0.2)
         # The launch's axis for each coordinate.
         self.axes = dice.sample(range(3), self.rank) if dice.chance(0.25) else range(self.rank)
         self.ids = "axes"
@@ -32,6 +38,7 @@ class Kernel:
         self.element = self.any_element()
         self.arrays = self.choose_arrays()
         self.statements = Statements(self.e, self.arrays, self.is_cooperative)
+        self.measured = []  # the (array, position) of each size that gives an extent
         self.scalars = {}  # parameters, each with the number of its extent or None
         self.declare_parameters()
         self.build_body()
@@ -48,6 +55,10 @@ class Kernel:
             sizes = [Axis(None, margin=size) for size in (1, 1, 4, 37, 256)]
             return [dice.choice([*sizes, Axis(TURNS), Axis(0), Axis(self.rank - 1)])]
         extents = list(reversed(range(self.rank)))
+        if self.theme == "gather":
+            return [Axis(0)]
+        if self.walks_rows and (role == "out" or dice.chance(0.8)):
+            return [*map(Axis, extents), Axis(TURNS, margin=dice.pick(0, 0, 0, 1))]
         if dice.chance(0.25):
             dice.shuffle(extents)
         if role == "in" and dice.chance(0.25):
@@ -73,7 +84,8 @@ class Kernel:
     def choose_arrays(self):
         dice = self.dice
         roles = ["out"] * dice.pick(1, 1, 2) + ["in"] * dice.pick(1, 1, 2, 3)
-        if dice.chance(0.2):
+        roles += ["in"] * (self.theme == "gather")
+        if self.theme == "table" or dice.chance(0.12):
             roles += dice.choices([*ATOMICS, "addi", "addi", "addi"], k=dice.pick(1, 1, 2))
         dice.shuffle(roles)
         common_axes, likeness = self.choose_axes("out"), dice.pick(0, 0.5, 1)
@@ -114,7 +126,9 @@ class Kernel:
         b, dice, e = self.b, self.dice, self.e
         for array in self.arrays:
             array.parameter = b.new(array.type(), "a")
-            if array.static_sizes() == ["?"] and not array.is_narrow and dice.chance(0.12):
+            array.is_table = self.theme == "gather" and array is self.statements.inputs[-1]
+            may_skip = array.static_sizes() == ["?"] and not array.is_narrow
+            if may_skip and (array.is_table or dice.chance(0.12)):
                 array.base = b.new(dice.pick(INDEX, I32), "base")
             open_array(b, array, self.index_type)
         for extent in [*range(self.rank), TURNS]:
@@ -126,7 +140,8 @@ class Kernel:
                 and not (array.is_flat or array.base)
             ]
             if sources and dice.chance(0.6):
-                e.extents[extent] = e.extent_from(*dice.choice(sources))
+                self.measured.append(dice.choice(sources))
+                e.extents[extent] = e.extent_from(*self.measured[-1])
             else:
                 e.extents[extent] = self.scalar(self.index_type, extent)
         e.invariants += e.extents.values()
@@ -207,10 +222,7 @@ class Kernel:
             e.integers.append(
                 b.id(dice.pick("thread_id", "block_id"), 0) if dice.chance(0.15) else found[0]
             )
-            total = self.statements.read(e.convert(start, self.element))
-            for array in self.statements.inputs:
-                total = self.statements.read(total, array) if array.hint else total
-            self.statements.finish(self.statements.sequence(total, dice.pick(0, 1, 2, 3, 4, 6)))
+            self.statements.body(self.theme, e.convert(start, self.element))
 
         def test(x, limit, _):
             return b.compare(dice.pick("slt", "slt", "ult"), x, limit)

@@ -1,239 +1,199 @@
-"""Random launches of a kernel: geometry, sizes, and where the arrays lie in memory."""
+"""Random launches of a kernel: geometry, sizes, and where the arrays lie in memory.
+
+Each aspect of a launch has dice of its own, and is tidy or odd. A first launch is mostly tidy, so
+that its variant takes many guards. The next one mostly repeats it with one aspect made odd: a
+guard that is missing shows only where it is the only one that fails.
+"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from arrays import TURNS
+from buffers import GUARD_BYTES, Placement, new_buffer, round_up
+from dice import Dice
 from expressions import HUGE, SMALL
-from machine import Machine, Memory, RejectedError, View
-from values import BF16, F16, F32, F64, fit
+from machine import Machine, RejectedError
+from values import fit
 
-GUARD_BYTES = 64  # on each side of an array; they are part of the digest
 LARGE = 1 << 17  # threads from which the cost model coarsens
-MOST_ELEMENTS = 1 << 21
-MOST_FAR_BYTES = 9 << 30
-GOLDEN, MIXER = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
-# The bits that stay random and those that are set, so that floats lie between 1/8 and 2.
-FLOAT_MASKS = {
-    F16: (0x8FFF, 0x3000),
-    BF16: (0x81FF, 0x3E00),
-    F32: (0x81FFFFFF, 0x3E000000),
-    F64: (0x803FFFFFFFFFFFFF, 0x3FC0000000000000),
-}
-
-
-def scramble(words, first):
-    """What `@scramble` of the host code gives for each word, counting from `first`."""
-    x = words + np.arange(first, first + len(words), dtype=np.uint64) * np.uint64(GOLDEN)
-    x = (x ^ (x >> np.uint64(30))) * np.uint64(MIXER)
-    return x ^ (x >> np.uint64(31))
-
-
-@dataclass
-class Buffer:
-    """An allocation. Only its rows are filled and checked, so a huge one costs little."""
-
-    element: object
-    seed: int
-    keep: int
-    set: int
-    row_bytes: int
-    rows: int = 1
-    pitch: int = 0  # bytes from row to row
-    lead: int = 0  # bytes before the first row
-    words: np.ndarray = None  # the rows, while the reference runs
-
-    @property
-    def bytes(self):
-        return self.lead + (self.rows - 1) * self.pitch + self.row_bytes
-
-    def fill(self):
-        seeds = np.full(self.rows * self.row_bytes // 8, self.seed, np.uint64)
-        self.words = scramble(seeds, 0) & np.uint64(self.keep) | np.uint64(self.set)
-        return Memory(self.words.view(f"i{self.element.bits // 8}"), self.element)
-
-    def digest(self):
-        return int(scramble(self.words, 0).sum(dtype=np.uint64).astype(np.int64))
-
-
-@dataclass
-class Placement:
-    buffer: Buffer
-    offset: int  # in elements from the allocation's start
-    sizes: list
-    strides: list
-
-    def view(self, memory):
-        """The reference holds the rows without the gaps between them."""
-        buffer, size = self.buffer, self.buffer.element.bytes
-        strides = [
-            buffer.row_bytes // size if 0 < buffer.pitch == s * size else s for s in self.strides
-        ]
-        return View(memory, self.offset - buffer.lead // size, self.sizes, strides)
+MOST_ELEMENTS = 1 << 20
+TABLE_BYTES = 32 << 20  # a table for which kopt streams the other arrays
+ODD_LAYOUTS = ["misaligned", "padded", "spaced", "transposed", "reversed", "repeated", "larger"]
 
 
 class Launch:
-    """Raises RejectedError unless the launch has one right answer. That is `digests`."""
+    """Raises RejectedError unless the launch has one right answer. That is `digests`.
 
-    def __init__(self, kernel, dice, earlier, is_large):
-        self.kernel, self.dice = kernel, dice
-        # A launch that is nearly the same as an earlier one tests the guards of its variant.
-        earlier = earlier if dice.chance(0.7) else None
-        self.block = earlier.block if earlier and dice.chance(0.8) else self.choose_block()
-        self.is_tidy = dice.chance(0.5 if earlier else 0.7)
-        self.extents = self.choose_extents(earlier, is_large)
-        self.grid = self.choose_grid()
-        self.scalars = {}
-        for parameter, extent in kernel.scalars.items():
-            if extent is not None:
-                self.scalars[parameter] = self.extents[extent]
-            elif earlier and dice.chance(0.6):
-                self.scalars[parameter] = earlier.scalars[parameter]
-            else:
-                self.scalars[parameter] = self.choose_scalar(parameter.type)
-        self.buffers, self.placements = [], {}
-        self.may_be_far, overlaps = dice.chance(0.2), dice.chance(0.35)
+    `scale` is "small", "large", or "idle": a large grid of which only a corner is in bounds.
+    """
+
+    def __init__(self, kernel, dice, earlier, scale, most_bytes):
+        self.kernel, self.dice, self.scale, self.most_bytes = kernel, dice, scale, most_bytes
+        self.aspects = dict(earlier.aspects) if earlier and dice.chance(0.9) else {}
+        for name in dice.sample(list(self.aspects), dice.pick(1, 1, 2) * bool(self.aspects)):
+            self.aspects[name] = dice.random(), not self.aspects[name][1] or dice.chance(0.5)
+        self.oddness = dice.pick(0, 0, 0.15, 0.5)
+        self.block = self.choose_block()
+        self.extents = self.choose_extents()
+        self.busy, self.grid = self.choose_grid()
+        self.scalars = {
+            x: self.choose_scalar(x) if extent is None else self.extents[extent]
+            for x, extent in kernel.scalars.items()
+        }
+        self.placements = {}
+        far, overlapping = self.choose_array("far"), self.choose_array("overlap")
         for array in kernel.arrays:
-            self.placements[array.parameter] = (overlaps and self.overlap(array)) or self.place(
-                array
-            )
+            self.placements[array.parameter] = self.place(array, array is far)
+        if overlapping:
+            self.overlap(overlapping)
+        self.buffers = list(dict.fromkeys(p.buffer for p in self.placements.values()))
         self.digests = self.evaluate()
+
+    def aspect(self, name):
+        """Gives its dice, and whether it is odd."""
+        if name not in self.aspects:
+            self.aspects[name] = self.dice.random(), self.dice.chance(self.oddness)
+        seed, is_odd = self.aspects[name]
+        return Dice(seed), is_odd
 
     # ---- Geometry
 
     def choose_block(self):
-        kernel, dice = self.kernel, self.dice
-        axes = [0] if kernel.ids == "linear" else kernel.axes
+        kernel, (dice, is_odd) = self.kernel, self.aspect("block")
+        sizes = [1, 2, 4, 4, 8, 8, 16, 32, 32, 64, 128, 256] + [3, 7, 24, 96] * 2 * is_odd
         most = 256 if kernel.is_cooperative else 1024
         while True:
             block = [1, 1, 1]
-            for axis in axes:
-                block[axis] = dice.pick(1, 2, 4, 4, 8, 8, 16, 32, 32, 64, 128, 256, 3, 7, 24, 96)
+            for axis in [0] if kernel.ids == "linear" else kernel.axes:
+                block[axis] = dice.choice(sizes)
             count = math.prod(block)
-            if (
-                count <= most
-                and block[2] <= 64
-                and not (kernel.statements.uses_warps and count % 32)
-            ):
+            is_whole = count % 32 == 0 or not kernel.statements.uses_warps
+            if count <= most and block[2] <= 64 and is_whole:
                 return block
 
-    def choose_extents(self, earlier, is_large):
-        kernel, dice = self.kernel, self.dice
-        threads = LARGE * 1.15 if is_large else dice.pick(20, 300, 1000, 3000, 6000)
-        shares = [dice.uniform(0.3, 1) + (number == 0) * 0.5 for number in range(kernel.rank)]
-        extents = {TURNS: dice.pick(1, 2, 3, 3, 4, 5, 8, 9, 10, 12, 16, 17, 35, 64, 67, 0)}
+    def choose_extents(self):
+        kernel, (dice, _) = self.kernel, self.aspect("shape")
+        threads = LARGE if self.scale == "large" else dice.pick(20, 100, 300, 600, 1500, 3000)
+        threads = dice.pick(20, 140, 270) if kernel.walks_rows else threads
+        evenness, unit = dice.pick(0.3, 0.3, 1), dice.pick(4, 8, 16)
+        shares = [dice.uniform(evenness, 1) for _ in range(kernel.rank)]
+        shares[0] += (evenness < 1) * 0.5
+        extents = {}
         for number, share in enumerate(shares):
-            size = math.ceil(threads ** (share / sum(shares)) * dice.uniform(1, 1.2))
-            extents[number] = round_up(size, dice.pick(4, 8, 16)) if self.is_tidy else size
-        for number in extents if earlier else []:
-            if dice.chance(0.8) or number != TURNS:
-                change = dice.pick(0, 0, 4, 16) if self.is_tidy else dice.pick(0, 0, 0, 1, -1, 2)
-                extents[number] = max(1, earlier.extents[number] + change)
+            size = math.ceil(threads ** (share / sum(shares)))
+            size = round_up(size, unit if size >= unit else 1)
+            dice, is_odd = self.aspect(f"extent {number}")
+            extents[number] = max(0, size + is_odd * dice.pick(*[1, -1, 2, 3, 4] * 3, -size))
+        dice, is_odd = self.aspect("turns")
+        turns = [1, 2, 3, 5, 9, 10, 17, 35, 43, 0] if is_odd else [2, 3, 4, 4, 8, 12, 16, 48]
+        if kernel.walks_rows or kernel.theme == "accumulate":
+            turns = [0, 1, 17, 45, 50, 67] if is_odd else [16, 48, 48, 64]
+        extents[TURNS] = dice.choice(turns)
         if kernel.bounds == "none":
             for number, axis in enumerate([0] if kernel.ids == "linear" else kernel.axes):
-                extents[number] = round_up(extents[number], self.block[axis])
+                extents[number] = round_up(max(1, extents[number]), self.block[axis])
         return extents
 
     def choose_grid(self):
-        kernel, dice = self.kernel, self.dice
+        """Gives the blocks that may have work, and the grid."""
+        kernel, (dice, is_odd) = self.kernel, self.aspect("grid")
         extents = [self.extents[number] for number in range(kernel.rank)]
         spans = (
             {0: math.prod(extents)}
             if kernel.ids == "linear"
             else dict(zip(kernel.axes, extents, strict=True))
         )
-        grid = [1, 1, 1]
-        for axis, span in spans.items():
-            grid[axis] = -(-span // self.block[axis])
+        covering = [max(1, -(-spans.get(axis, 1) // self.block[axis])) for axis in range(3)]
         if kernel.ids == "linear blocks":
-            grid, spans = [math.prod(grid), 1, 1], [0]
-        for axis in spans:
-            if dice.chance(0.6 if kernel.bounds == "stride" else 0.12):
+            covering, spans = [math.prod(covering), 1, 1], [0]
+        grid, axes = covering[:], list(spans)
+        for axis in axes:
+            if dice.chance(0.6 if kernel.bounds == "stride" else 0.4 * is_odd):
                 grid[axis] = max(1, dice.pick(grid[axis] - 1, grid[axis] // 2, grid[axis] // 5))
-            elif kernel.bounds != "none" and dice.chance(0.15):
-                grid[axis] += dice.pick(1, 2, 5)
-        if math.prod(grid) * math.prod(self.block) > 4 * LARGE:
-            raise RejectedError("too long")
-        return grid
+            elif is_odd and kernel.bounds != "none":
+                grid[axis] += dice.pick(0, 1, 2, 5)
+        if kernel.bounds not in ("test", "stride"):
+            return grid, grid
+        dice = Dice(self.aspects["shape"][0])
+        threads = LARGE * dice.pick(1, 1, 2, 2, 4, 8) * (self.scale == "idle")
+        while math.prod(grid) * math.prod(self.block) < threads:
+            grid[dice.choice(axes)] *= 2
+        return list(map(min, grid, covering)), grid
 
-    def choose_scalar(self, type):
-        dice = self.dice
+    def choose_scalar(self, parameter):
+        type = parameter.type
         if type.is_float:
-            return dice.randint(-16, 16) / 8
-        number = dice.choice([*HUGE, 2**62 + 1] if dice.chance(0.25) else [0, *SMALL])
-        return int(fit(np.array([-number if dice.chance(0.25) else number]), type)[0])
+            return self.dice.randint(-16, 16) / 8
+        dice, is_odd = self.aspect(parameter.name)
+        number = dice.choice([*HUGE, 2**62 + 1, 0, 0, 1, 3] if is_odd else SMALL)
+        return int(fit(np.array([-number if is_odd and dice.chance(0.3) else number]), type)[0])
 
     # ---- Memory
 
-    def new_buffer(self, array, elements):
-        element = array.element
-        keep, set = FLOAT_MASKS.get(element.lane or element, (2**element.bits - 1, 0))
-        if array.role == "addf":
-            keep, set = 0, 0
-        elif not element.is_float and self.dice.chance(0.3):
-            keep = self.dice.pick(1, 15, 127)
-        repeat = (2**64 - 1) // (2**element.bits - 1)
-        size = round_up(elements * element.bytes + 2 * GUARD_BYTES, 16)
-        buffer = Buffer(element, self.dice.randrange(1000), keep * repeat, set * repeat, size)
-        self.buffers.append(buffer)
-        return buffer
+    def choose_array(self, aspect):
+        dice, is_odd = self.aspect(aspect)
+        return dice.choice(self.kernel.arrays) if is_odd else None
 
     def far_elements(self, array):
         """A distance near a limit of 32 bits, in bytes or in elements; or 0."""
-        size = array.element.bytes
-        if not self.may_be_far or array.is_narrow or self.dice.chance(0.3):
-            return 0
-        self.may_be_far = False
-        limits = [2**31 // size, 2**32 // size, 2**31 - 2**24, 2**31, 2**31, 2**32, 2**32]
-        return self.dice.choice([x for x in limits if x * size < MOST_FAR_BYTES])
+        size, dice = array.element.bytes, self.dice
+        limits = [2**31 // size, 2**32 // size, 2**31 - 2**24, *[2**31, 2**32] * 2]
+        limits = [x for x in limits if x * size <= self.most_bytes and not array.is_narrow]
+        return dice.choice(limits or [0])
 
-    def place(self, array):
-        dice, size = self.dice, array.element.bytes
-        sizes, is_rough = array.sizes(self.extents), not self.is_tidy and dice.chance(0.6)
-        if math.prod(sizes) > MOST_ELEMENTS:
-            raise RejectedError("too long")
-        order = list(range(array.rank))  # the fastest axis first
-        if array.layout != "columns" and not (array.layout == "any" and dice.chance(0.3)):
+    def choose_strides(self, array, dice, sizes, odd):
+        """Gives the strides, the axes from the fastest on, and the elements that they span."""
+        order = list(range(array.rank))
+        is_any = array.layout == "any"
+        if array.layout != "columns" and not (is_any and "transposed" in odd):
             order.reverse()
-        strides, span = [0] * array.rank, 1
-        if array.layout == "any" and is_rough and dice.chance(0.3):
-            span = dice.pick(2, 3)
+        strides, span = [0] * array.rank, dice.pick(2, 3) if is_any and "spaced" in odd else 1
         for axis in order:
             strides[axis] = span
             span *= max(1, sizes[axis])
-            if array.layout != "identity" and dice.chance(0.4):
-                span = span + dice.randint(1, 3) if is_rough else round_up(span, 16)
-        start = GUARD_BYTES // size + (dice.randint(0, 5) if is_rough else 0)
-        outer = order[-1]
-        is_free = [
-            stride == "?" and array.layout != "identity" for stride in array.static_strides()
-        ]
-        spreads = is_free[outer] and 2 <= sizes[outer] <= 300 and not array.base
-        if spreads and (far := self.far_elements(array)):
-            buffer = self.new_buffer(array, strides[outer] + 5)
-            buffer.rows = sizes[outer]
-            strides[outer] = round_up(far // (sizes[outer] - 1), 16) + dice.pick(-16, 0, 16, 4096)
-            buffer.pitch = strides[outer] * size
-            return Placement(buffer, start, sizes, strides)
-        buffer = self.new_buffer(array, span + 5)
-        if array.base:
-            return self.place_after_base(array, Placement(buffer, start, sizes, strides))
-        for axis in order:
-            if is_free[axis] and is_rough and dice.chance(0.2):
-                start += max(0, sizes[axis] - 1) * strides[axis]
-                strides[axis] *= -1
-        return Placement(buffer, start, sizes, strides)
+            if array.layout != "identity" and "padded" in odd:
+                span = dice.pick(span + 1, span + 2, span + 3, span + 16, round_up(span, 16))
+        return strides, order, span
 
-    def place_after_base(self, array, placement):
+    def place(self, array, is_far):
+        (dice, is_odd), size = self.aspect(array.parameter.name), array.element.bytes
+        odd = dice.sample(ODD_LAYOUTS, dice.pick(1, 2, 3)) if is_odd else []
+        odd += ["misaligned"] * (is_odd and array.layout == "identity" and dice.chance(0.5))
+        sizes = array.sizes(self.extents)
+        for axis, static in enumerate(array.static_sizes()):
+            if "larger" in odd and static == "?" and (array, axis) not in self.kernel.measured:
+                sizes[axis] += dice.pick(0, 1, 4, 16)
+        if math.prod(sizes) > MOST_ELEMENTS:
+            raise RejectedError("too long")
+        strides, order, span = self.choose_strides(array, dice, sizes, odd)
+        start = GUARD_BYTES // size + ("misaligned" in odd) * dice.randint(1, 5)
+        placement = Placement(new_buffer(dice, array, span + 5), start, sizes, strides)
+        far = is_far and self.far_elements(array)
+        if array.base:
+            far = far or array.is_table * TABLE_BYTES // size
+            return self.place_after_base(array, dice, placement, far, is_odd)
+        static = array.static_strides()
+        free = [axis for axis in order if static[axis] == "?" and array.layout != "identity"]
+        if far and (outer := order[-1]) in free and 2 <= sizes[outer] <= 300:
+            buffer = placement.buffer = new_buffer(dice, array, strides[outer] + 5)
+            strides[outer] = round_up(far // (sizes[outer] - 1), 16) + dice.pick(-16, 0, 16, 4096)
+            buffer.rows, buffer.pitch = sizes[outer], strides[outer] * size
+        elif free and "reversed" in odd:
+            axis = dice.choice(free)
+            placement.offset += max(0, sizes[axis] - 1) * strides[axis]
+            strides[axis] *= -1
+        elif free and "repeated" in odd:  # a race, unless it is read or stays within a thread
+            strides[dice.choice(free)] = 0
+        return placement
+
+    def place_after_base(self, array, dice, placement, far, is_odd):
         """Grows the array at its start, by as many elements as the kernel will skip."""
-        dice, (size,), (stride,) = self.dice, placement.sizes, placement.strides
-        base = dice.pick(0, 16, 32) if self.is_tidy else dice.randint(0, 9)
-        if stride == 1 and (far := self.far_elements(array)):
+        (size,), (stride,) = placement.sizes, placement.strides
+        base = dice.randint(0, 9) if is_odd else dice.pick(0, 16, 32)
+        if stride == 1 and far:
             is_short = far == 2**32 and array.base.type.bits == 32
-            base = (
-                far - round_up(size + 64 if is_short else dice.pick(size // 2, size, 0), 16) + base
-            )
+            base += far - round_up(size + 64 if is_short else dice.pick(size // 2, size, 0), 16)
         lead = round_up(base * stride, 16)
         placement.buffer.lead = lead * array.element.bytes
         placement.offset += lead - base * stride
@@ -242,30 +202,29 @@ class Launch:
         return placement
 
     def overlap(self, array):
-        """Puts the array on an earlier one, or next to it by an element. That may be a race."""
-        for other in self.kernel.arrays:
-            placed = self.placements.get(other.parameter)
+        """Puts the array on another, or next to it by an element. That may be a race."""
+        dice, _ = self.aspect("overlap")
+        for other in sorted(self.kernel.arrays, key=lambda other: other.role == array.role):
+            placed = self.placements[other.parameter]
             if (
-                placed
+                other is not array
                 and (other.memref(), placed.sizes) == (array.memref(), array.sizes(self.extents))
                 and {array.role, other.role} <= {"in", "out"}
                 and not (array.base or other.base or placed.buffer.pitch)
             ):
-                shift = self.dice.pick(0, 0, 0, 0, 1, -1)
-                return Placement(placed.buffer, placed.offset + shift, placed.sizes, placed.strides)
-        return None
+                offset = placed.offset + dice.pick(0, 0, 0, 0, 0, 0, 1, -1)
+                self.placements[array.parameter] = replace(placed, offset=offset)
+                return
 
     def evaluate(self):
-        memories = {id(buffer): buffer.fill() for buffer in self.buffers}
+        if math.prod(self.busy) * math.prod(self.block) > 4 * LARGE:
+            raise RejectedError("too long")
+        memories = {buffer: buffer.fill() for buffer in self.buffers}
         arguments = {x: fit(np.array([number]), x.type) for x, number in self.scalars.items()}
         for parameter, placement in self.placements.items():
-            arguments[parameter] = placement.view(memories[id(placement.buffer)])
-        machine = Machine(self.grid, self.block, arguments)
+            arguments[parameter] = placement.view(memories[placement.buffer])
+        machine = Machine(self.grid, self.busy, self.block, arguments)
         self.kernel.run(machine)
         for memory in [*memories.values(), *machine.shared]:
             memory.check_races()
         return [buffer.digest() for buffer in self.buffers]
-
-
-def round_up(number, multiple):
-    return -(-number // multiple) * multiple

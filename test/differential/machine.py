@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from values import ATOMICS, from_bits, to_bits, unsigned
 
-MOST_WORK = 60_000_000  # ops times threads
+MOST_WORK = 15_000_000  # ops times threads
 STEP_WORK = 1500  # what an op costs however few threads there are
 NOBODY, ATOMIC = -1, -2
 
@@ -46,10 +46,12 @@ class View:
 
 
 class Machine:
-    def __init__(self, grid, block, arguments):
-        self.grid, self.block, self.values = grid, block, dict(arguments)
+    """Of `grid`, it runs the corner `busy`. The other blocks must fail the kernel's bounds test."""
+
+    def __init__(self, grid, busy, block, arguments):
+        self.grid, self.busy, self.block, self.values = grid, busy, block, dict(arguments)
         self.block_size = math.prod(block)
-        self.count = math.prod(grid) * self.block_size
+        self.count = math.prod(busy) * self.block_size
         self.threads = np.arange(self.count, dtype=np.int32)
         self.mask = np.ones(self.count, bool)
         self.shared = []  # memories whose accesses a barrier orders
@@ -78,19 +80,19 @@ class Machine:
             return np.array([(self.block if name == "block_dim" else self.grid)[axis]], np.int64)
         if name == "global_id":
             return self.id("block_id", axis) * self.block[axis] + self.id("thread_id", axis)
-        sizes, unit = (self.block, 1) if name == "thread_id" else (self.grid, self.block_size)
+        sizes, unit = (self.block, 1) if name == "thread_id" else (self.busy, self.block_size)
         return (self.threads // (unit * math.prod(sizes[:axis])) % sizes[axis]).astype(np.int64)
 
     def for_each_thread(self, x):
-        return np.broadcast_to(x, (*x.shape[:-1], self.count))
+        return x if x.shape[-1] == self.count else np.broadcast_to(x, (*x.shape[:-1], self.count))
 
     def addresses(self, view, indices):
         address = np.zeros(1, np.int64) + view.offset
         for index, size, stride in zip(indices, view.sizes, view.strides, strict=True):
-            self.forbid((index < 0) | (index >= size), "out of bounds")
+            self.forbid(unsigned(index) >= size, "out of bounds")
             address = address + index * stride
         address = self.for_each_thread(address)[self.mask]
-        if ((address < 0) | (address >= len(view.memory.bits))).any():
+        if (unsigned(address) >= len(view.memory.bits)).any():
             raise RejectedError("outside the part that is filled")
         return address
 

@@ -60,11 +60,11 @@ class Host(Builder):
 
     def launch(self, launch):
         kernel = launch.kernel
-        memories = {id(buffer): self.make(buffer) for buffer in launch.buffers}
+        memories = {buffer: self.make(buffer) for buffer in launch.buffers}
         given = {x: self.constant(number, x.type) for x, number in launch.scalars.items()}
         for array in kernel.arrays:
             placement = launch.placements[array.parameter]
-            given[array.parameter] = self.array(array, placement, memories[id(placement.buffer)])
+            given[array.parameter] = self.array(array, placement, memories[placement.buffer])
         operands = [given[x] for x in kernel.parameters()]
         type, fields = kernel.bundle
         operands += [self.bundle(type, [given[x] for x in fields])] if fields else []
@@ -73,7 +73,7 @@ class Host(Builder):
         geometry = f"blocks in ({grid}) threads in ({block})"
         self.effect([f"gpu.launch_func @kernels::@{kernel.name} {geometry} args({arguments})"])
         for buffer in launch.buffers:
-            self.digest(buffer, memories[id(buffer)])
+            self.digest(buffer, memories[buffer])
 
 
 def summary(launch):
@@ -82,7 +82,7 @@ def summary(launch):
         f"// @{launch.kernel.name}, grid {launch.grid}, block {launch.block}, {names(scalars)}"
     ]
     for parameter, p in launch.placements.items():
-        number = [id(buffer) for buffer in launch.buffers].index(id(p.buffer))
+        number = launch.buffers.index(p.buffer)
         lines.append(f"//   {parameter}: buffer {number} + {p.offset}, {p.sizes} by {p.strides}")
     return lines
 

@@ -2,6 +2,7 @@
 
 from arrays import TURNS, Place, memref_type
 from builder import write
+from expressions import DIVISIONS
 from values import ATOMICS, F32, I1, I32, I64, INDEX
 
 MOST_DEPTH = 3
@@ -25,8 +26,10 @@ class Statements:
             self.stencil: 4,
             self.guarded_read: 3,
             self.compute: 4,
+            self.guarded_division: 1,
             self.write: 4,
             self.reread: 3,
+            self.accumulate: 0.5,
             self.owned_atomic: 0.4,
             self.scratch: 0.7,
             self.branch: 4,
@@ -39,11 +42,40 @@ class Statements:
         together = {self.exchange: 12, self.tree_sum: 2, self.shuffle: 5, self.group_sum: 1}
         self.together = {kind: w for kind, w in together.items() if self.dice.chance(0.5)}
 
+    def body(self, theme, total):
+        """All that a thread does within its bounds."""
+        b, dice, e = self.b, self.dice, self.e
+
+        def work(total, lengths):
+            total = self.read(total, self.inputs[0])
+            for array in self.inputs:
+                if array.is_table:
+                    total = self.gather(total, array)
+                elif array.hint or dice.chance(0.3):
+                    total = self.read(total, array)
+            return self.sequence(total, dice.choice(lengths))
+
+        def turn(counter, *carried):
+            with e.scope():
+                e.counters.append((counter, e.extents[TURNS]))
+                self.depth += MOST_DEPTH - 1
+                result = work(carried[0] if carried else total, [0, 0, 0, 1, 2])
+                self.finish(result)
+            return [result] * len(carried)
+
+        if theme in ("map rows", "scan rows"):
+            first, step = dice.pick(0, 0, 0, 1), dice.pick(1, 1, 1, 1, 1, 2)
+            b.loop(first, e.extents[TURNS], step, [total] * (theme == "scan rows"), turn)
+        elif theme == "accumulate":
+            self.finish(self.accumulate(work(total, [0, 0, 1])))
+        else:
+            self.finish(work(total, [0, 0, 0, 1] if theme == "gather" else [0, 1, 1, 2, 3, 4, 6]))
+
     def sequence(self, total, count):
         for _ in range(count):
             weights = self.weights | (self.together if self.is_uniform else {})
             if self.depth >= MOST_DEPTH:
-                for kind in (self.branch, self.loop, self.while_loop, self.call):
+                for kind in (self.branch, self.loop, self.while_loop, self.call, self.accumulate):
                     weights.pop(kind, None)
             total = self.dice.weighted(weights)(total)
         return total
@@ -92,6 +124,11 @@ class Statements:
             fits, lambda: [e.mix(total, e.place(array, indices).load(b))], lambda: [total]
         )[0]
 
+    def gather(self, total, table):
+        e = self.e
+        index = e.within(e.convert(total, e.index_type), e.size(table.axes[0]))
+        return self.absorb(total, e.place(table, [index]).load(self.b))
+
     def on_own_element(self, total, array, action, needs_memref=False):
         def body():
             indices = [self.e.plain_index(axis, True) for axis in array.axes]
@@ -109,6 +146,22 @@ class Statements:
         return self.on_own_element(
             total, array, lambda place: self.e.mix(total, place.load(self.b))
         )
+
+    def accumulate(self, total):
+        """A loop that updates one element in memory."""
+        b, e, array = self.b, self.e, self.dice.choice(self.outputs)
+
+        def update(place):
+            def turn(counter):
+                place.store(b, e.mix(place.load(b), self.nested(total, False, counter, end)))
+
+            if self.dice.chance(0.5):
+                place.store(b, e.convert(total, array.element))
+            b.loop(self.dice.pick(0, 0, 1), end, 1, [], turn)
+            return e.mix(total, place.load(b))
+
+        end = e.extents[TURNS]
+        return self.on_own_element(total, array, update)
 
     def owned_atomic(self, total):
         array = self.dice.choice(self.outputs)
@@ -152,6 +205,17 @@ class Statements:
     def compute(self, total):
         type = self.dice.pick(None, None, I32, I64)
         return self.absorb(total, self.e.integer(type, self.dice.randint(1, 4)))
+
+    def guarded_division(self, total):
+        """The divisor is a launch value that may be zero or negative."""
+        b, dice, e = self.b, self.dice, self.e
+        x = dice.pick(e.integer(), dice.choice(e.coordinates))
+        divisor = b.resize(dice.pick(e.extents[TURNS], dice.choice(e.invariants)), x.type)
+        return b.branch(
+            b.compare(dice.pick("ne", "sgt"), divisor, 0),
+            lambda: [e.mix(total, b.binary(dice.choice(DIVISIONS), x, divisor))],
+            lambda: [total],
+        )[0]
 
     def scratch(self, total):
         b, size = self.b, self.dice.pick(2, 4, 5)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Type:
     name: str
     dtype: type
@@ -22,7 +22,7 @@ class Type:
 
     @property
     def is_float(self):
-        return np.issubdtype(self.dtype, np.floating)
+        return issubclass(self.dtype, np.floating)
 
     @property
     def is_complex(self):
