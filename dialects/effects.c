@@ -16,176 +16,215 @@ typedef struct Row {
 #define PURE(name) {name, 0, NO_ACCESS}
 #define HAS(name, effects) {name, effects, NO_ACCESS}
 
-// The first row that matches counts.
-static const Row table[] = {
-    HAS("arith.divs*", MAY_TRAP),
-    HAS("arith.divu*", MAY_TRAP),
-    HAS("arith.rems*", MAY_TRAP),
-    HAS("arith.remu*", MAY_TRAP),
-    HAS("arith.ceildiv*", MAY_TRAP),
-    HAS("arith.floordiv*", MAY_TRAP),
-    PURE("arith.*"),
-
-    {"llvm.load", READS, 0},
-    {"llvm.store", WRITES, 1},
-    PURE("llvm.getelementptr"),
-    {"llvm.atomicrmw", UPDATES, 0},
-    {"llvm.cmpxchg", UPDATES, 0},
-    HAS("llvm.alloca", ALLOCATES),
-    HAS("llvm.sdiv", MAY_TRAP),
-    HAS("llvm.udiv", MAY_TRAP),
-    HAS("llvm.srem", MAY_TRAP),
-    HAS("llvm.urem", MAY_TRAP),
-    PURE("llvm.mlir.*"),
-    PURE("llvm.extract*"),
-    PURE("llvm.insert*"),
-    PURE("llvm.shufflevector"),
-    PURE("llvm.add"),
-    PURE("llvm.sub"),
-    PURE("llvm.mul"),
-    PURE("llvm.and"),
-    PURE("llvm.or"),
-    PURE("llvm.xor"),
-    PURE("llvm.shl"),
-    PURE("llvm.lshr"),
-    PURE("llvm.ashr"),
-    PURE("llvm.fadd"),
-    PURE("llvm.fsub"),
-    PURE("llvm.fmul"),
-    PURE("llvm.fdiv"),
-    PURE("llvm.frem"),
-    PURE("llvm.fneg"),
-    PURE("llvm.fcmp"),
-    PURE("llvm.icmp"),
-    PURE("llvm.select"),
-    PURE("llvm.freeze"),
-    PURE("llvm.trunc"),
-    PURE("llvm.sext"),
-    PURE("llvm.zext"),
-    PURE("llvm.fp*"),
-    PURE("llvm.sitofp"),
-    PURE("llvm.uitofp"),
-    PURE("llvm.bitcast"),
-    PURE("llvm.addrspacecast"),
-    PURE("llvm.ptrtoint"),
-    PURE("llvm.inttoptr"),
-    PURE("llvm.intr.fma"),
-    PURE("llvm.intr.fsh*"),
-    PURE("llvm.intr.bswap"),
-    PURE("llvm.intr.bitreverse"),
-    PURE("llvm.intr.sadd.*"),
-    PURE("llvm.intr.uadd.*"),
-    PURE("llvm.intr.ssub.*"),
-    PURE("llvm.intr.usub.*"),
-    PURE("llvm.intr.smul.*"),
-    PURE("llvm.intr.umul.*"),
-    PURE("llvm.intr.sqrt"),
-    PURE("llvm.intr.fabs"),
-    HAS("llvm.intr.trap", VISIBLE),
-    PURE("llvm.func"),
-    PURE("llvm.return"),
-    PURE("llvm.br"),
-    PURE("llvm.cond_br"),
-
-    {"memref.load", READS, 0},
-    {"memref.store", WRITES, 1},
-    {"memref.atomic_rmw", UPDATES, 1},
-    {"memref.generic_atomic_rmw", UPDATES, 0},
-    PURE("memref.atomic_yield"),
-    HAS("memref.alloca", ALLOCATES),
-    HAS("memref.copy", READS | WRITES),
-    PURE("memref.dim"),
-    PURE("memref.rank"),
-    PURE("memref.cast"),
-    PURE("memref.memory_space_cast"),
-    PURE("memref.reinterpret_cast"),
-    PURE("memref.subview"),
-    PURE("memref.view"),
-    PURE("memref.transpose"),
-    PURE("memref.expand_shape"),
-    PURE("memref.collapse_shape"),
-    PURE("memref.assume_alignment"),
-    PURE("memref.extract_*"),
-    PURE("memref.get_global"),
-
-    {"kernel.load", READS, 0},
-    {"kernel.store", WRITES, 1},
-    {"kernel.masked_load", READS, 0},
-    {"kernel.masked_store", WRITES, 1},
-    HAS("kernel.pass", VISIBLE),
-    HAS("kernel.copy_*", VISIBLE),
-    {"kernel.texture_create", READS | VISIBLE, 0},
-    HAS("kernel.texture_sample", MAY_TRAP), // nothing writes a texture, but its handle may be stale
-    HAS("kernel.texture_destroy", VISIBLE),
-    PURE("kernel.*"),
-
-    {"vector.load", READS, 0},
-    {"vector.store", WRITES, 1},
-    {"vector.maskedload", READS, 0},
-    {"vector.maskedstore", WRITES, 0},
-    {"vector.gather", READS, 0},
-    {"vector.scatter", WRITES, 0},
-    {"vector.expandload", READS, 0},
-    {"vector.compressstore", WRITES, 0},
-    {"vector.transfer_read", READS, 0},
-    {"vector.transfer_write", WRITES, 1},
-    HAS("vector.print", VISIBLE),
-    PURE("vector.*"),
-
-    PURE("gpu.thread_id"),
-    PURE("gpu.block_id"),
-    PURE("gpu.block_dim"),
-    PURE("gpu.grid_dim"),
-    PURE("gpu.global_id"),
-    PURE("gpu.dynamic_shared_memory"),
-    PURE("gpu.func"),
-    PURE("gpu.return"),
-    PURE("gpu.yield"),
-    PURE("gpu.terminator"),
-    HAS("gpu.barrier", BARRIER),
-    HAS("gpu.all_reduce", BARRIER | WARP),
-    HAS("gpu.shuffle", WARP),
-    HAS("gpu.rotate", WARP),
-    HAS("gpu.lane_id", WARP),
-    HAS("gpu.num_subgroups", WARP),
-    HAS("gpu.subgroup_id", WARP),
-    HAS("gpu.subgroup_size", WARP),
-    HAS("gpu.subgroup_reduce", WARP),
-    HAS("gpu.subgroup_broadcast", WARP),
-    HAS("nvvm.bar.warp.sync", WARP),
-    HAS("gpu.printf", VISIBLE),
-
-    PURE("scf.if"),
-    PURE("scf.for"),
-    HAS("scf.while", MAY_TRAP), // may never end
-    PURE("scf.index_switch"),
-    PURE("scf.execute_region"),
-    PURE("scf.yield"),
-    PURE("scf.condition"),
-    HAS("cf.assert", VISIBLE),
-    PURE("cf.*"),
-    PURE("func.func"),
-    PURE("func.return"),
-    HAS("index.div*", MAY_TRAP),
-    HAS("index.rem*", MAY_TRAP),
-    HAS("index.ceildiv*", MAY_TRAP),
-    HAS("index.floordiv*", MAY_TRAP),
-    PURE("index.*"),
-    PURE("math.*"),
-    PURE("complex.*"),
-    PURE("ub.poison"),
-    PURE("builtin.unrealized_conversion_cast"),
+// Each dialect has a table, in which the first row that matches counts.
+static const Row arith_ops[] = {
+    HAS("divs*", MAY_TRAP),
+    HAS("divu*", MAY_TRAP),
+    HAS("rems*", MAY_TRAP),
+    HAS("remu*", MAY_TRAP),
+    HAS("ceildiv*", MAY_TRAP),
+    HAS("floordiv*", MAY_TRAP),
+    PURE("*"),
 };
+
+static const Row llvm_ops[] = {
+    {"load", READS, 0},
+    {"store", WRITES, 1},
+    PURE("getelementptr"),
+    {"atomicrmw", UPDATES, 0},
+    {"cmpxchg", UPDATES, 0},
+    HAS("alloca", ALLOCATES),
+    HAS("sdiv", MAY_TRAP),
+    HAS("udiv", MAY_TRAP),
+    HAS("srem", MAY_TRAP),
+    HAS("urem", MAY_TRAP),
+    PURE("mlir.*"),
+    PURE("extract*"),
+    PURE("insert*"),
+    PURE("shufflevector"),
+    PURE("add"),
+    PURE("sub"),
+    PURE("mul"),
+    PURE("and"),
+    PURE("or"),
+    PURE("xor"),
+    PURE("shl"),
+    PURE("lshr"),
+    PURE("ashr"),
+    PURE("fadd"),
+    PURE("fsub"),
+    PURE("fmul"),
+    PURE("fdiv"),
+    PURE("frem"),
+    PURE("fneg"),
+    PURE("fcmp"),
+    PURE("icmp"),
+    PURE("select"),
+    PURE("freeze"),
+    PURE("trunc"),
+    PURE("sext"),
+    PURE("zext"),
+    PURE("fp*"),
+    PURE("sitofp"),
+    PURE("uitofp"),
+    PURE("bitcast"),
+    PURE("addrspacecast"),
+    PURE("ptrtoint"),
+    PURE("inttoptr"),
+    PURE("intr.fma"),
+    PURE("intr.fsh*"),
+    PURE("intr.bswap"),
+    PURE("intr.bitreverse"),
+    PURE("intr.sadd.*"),
+    PURE("intr.uadd.*"),
+    PURE("intr.ssub.*"),
+    PURE("intr.usub.*"),
+    PURE("intr.smul.*"),
+    PURE("intr.umul.*"),
+    PURE("intr.sqrt"),
+    PURE("intr.fabs"),
+    HAS("intr.trap", VISIBLE),
+    PURE("func"),
+    PURE("return"),
+    PURE("br"),
+    PURE("cond_br"),
+};
+
+static const Row memref_ops[] = {
+    {"load", READS, 0},
+    {"store", WRITES, 1},
+    {"atomic_rmw", UPDATES, 1},
+    {"generic_atomic_rmw", UPDATES, 0},
+    PURE("atomic_yield"),
+    HAS("alloca", ALLOCATES),
+    HAS("copy", READS | WRITES),
+    PURE("dim"),
+    PURE("rank"),
+    PURE("cast"),
+    PURE("memory_space_cast"),
+    PURE("reinterpret_cast"),
+    PURE("subview"),
+    PURE("view"),
+    PURE("transpose"),
+    PURE("expand_shape"),
+    PURE("collapse_shape"),
+    PURE("assume_alignment"),
+    PURE("extract_*"),
+    PURE("get_global"),
+};
+
+static const Row kernel_ops[] = {
+    {"load", READS, 0},
+    {"store", WRITES, 1},
+    {"masked_load", READS, 0},
+    {"masked_store", WRITES, 1},
+    HAS("pass", VISIBLE),
+    HAS("copy_*", VISIBLE),
+    {"texture_create", READS | VISIBLE, 0},
+    HAS("texture_sample", MAY_TRAP), // nothing writes a texture, but its handle may be stale
+    HAS("texture_destroy", VISIBLE),
+    PURE("*"),
+};
+
+static const Row vector_ops[] = {
+    {"load", READS, 0},          {"store", WRITES, 1},
+    {"maskedload", READS, 0},    {"maskedstore", WRITES, 0},
+    {"gather", READS, 0},        {"scatter", WRITES, 0},
+    {"expandload", READS, 0},    {"compressstore", WRITES, 0},
+    {"transfer_read", READS, 0}, {"transfer_write", WRITES, 1},
+    HAS("print", VISIBLE),       PURE("*"),
+};
+
+static const Row gpu_ops[] = {
+    PURE("thread_id"),
+    PURE("block_id"),
+    PURE("block_dim"),
+    PURE("grid_dim"),
+    PURE("global_id"),
+    PURE("dynamic_shared_memory"),
+    PURE("func"),
+    PURE("return"),
+    PURE("yield"),
+    PURE("terminator"),
+    HAS("barrier", BARRIER),
+    HAS("all_reduce", BARRIER | WARP),
+    HAS("shuffle", WARP),
+    HAS("rotate", WARP),
+    HAS("lane_id", WARP),
+    HAS("num_subgroups", WARP),
+    HAS("subgroup_id", WARP),
+    HAS("subgroup_size", WARP),
+    HAS("subgroup_reduce", WARP),
+    HAS("subgroup_broadcast", WARP),
+    HAS("printf", VISIBLE),
+};
+
+static const Row nvvm_ops[] = {HAS("bar.warp.sync", WARP)};
+static const Row scf_ops[] = {
+    PURE("if"),
+    PURE("for"),
+    HAS("while", MAY_TRAP), // may never end
+    PURE("index_switch"),
+    PURE("execute_region"),
+    PURE("yield"),
+    PURE("condition"),
+};
+
+static const Row cf_ops[] = {
+    HAS("assert", VISIBLE),
+    PURE("*"),
+};
+
+static const Row func_ops[] = {
+    PURE("func"),
+    PURE("return"),
+};
+
+static const Row index_ops[] = {
+    HAS("div*", MAY_TRAP),
+    HAS("rem*", MAY_TRAP),
+    HAS("ceildiv*", MAY_TRAP),
+    HAS("floordiv*", MAY_TRAP),
+    PURE("*"),
+};
+
+static const Row math_ops[] = {PURE("*")};
+static const Row complex_ops[] = {PURE("*")};
+static const Row ub_ops[] = {PURE("poison")};
+static const Row builtin_ops[] = {PURE("unrealized_conversion_cast")};
+
+typedef struct Dialect {
+  const char *prefix;
+  const Row *items;
+  int count;
+} Dialect;
+
+#define DIALECT(name) {#name ".", name##_ops, COUNT(name##_ops)}
+
+static const Dialect dialects[] = {
+    DIALECT(arith),  DIALECT(llvm),   DIALECT(scf),     DIALECT(kernel), DIALECT(gpu),
+    DIALECT(memref), DIALECT(vector), DIALECT(nvvm),    DIALECT(cf),     DIALECT(func),
+    DIALECT(index),  DIALECT(math),   DIALECT(complex), DIALECT(ub),     DIALECT(builtin)};
+
+static size_t common_length(const char *a, const char *b) {
+  size_t same = 0;
+  while (a[same] && a[same] == b[same])
+    same++;
+  return same;
+}
 
 static const Row *row_for(Op op) {
   static const Row unknown = HAS("", OPAQUE);
   const char *name = op_name(op);
-  for (const Row *row = table; row < table + COUNT(table); row++) {
-    size_t same = 0;
-    while (name[same] && name[same] == row->name[same])
-      same++;
-    if (row->name[same] == '*' || (!name[same] && !row->name[same]))
-      return row;
+  for (const Dialect *dialect = dialects; dialect < dialects + COUNT(dialects); dialect++) {
+    size_t start = common_length(name, dialect->prefix);
+    if (dialect->prefix[start])
+      continue;
+    EACH (row, *dialect) {
+      size_t same = common_length(name + start, row->name);
+      if (row->name[same] == '*' || (!name[start + same] && !row->name[same]))
+        return row;
+    }
   }
   return &unknown;
 }

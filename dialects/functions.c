@@ -4,9 +4,7 @@
 #include <mlir-c/Dialect/LLVM.h>
 #include <string.h>
 
-bool is_function(Op op) {
-  return is_op(op, "func.func") || is_op(op, "gpu.func") || is_op(op, "llvm.func");
-}
+bool is_function(Op op) { return IS_ONE_OF(op, "func.func", "gpu.func", "llvm.func"); }
 
 bool is_kernel(Op op) {
   return is_function(op) && (has_attr(op, "gpu.kernel") || has_attr(op, "nvvm.kernel"));
@@ -77,6 +75,18 @@ int parameter_count(Op function) {
                                          : mlirLLVMFunctionTypeGetNumInputs(type));
 }
 
+Types function_results(Arena *arena, Op function) {
+  Type type = function_type(function);
+  Types results = {};
+  if (mlirTypeIsAFunction(type))
+    for (intptr_t i = 0; i < mlirFunctionTypeGetNumResults(type); i++)
+      PUSH(arena, results, mlirFunctionTypeGetResult(type, i));
+  else if (!SAME(mlirLLVMFunctionTypeGetReturnType(type),
+                 mlirLLVMVoidTypeGet(mlirTypeGetContext(type))))
+    PUSH(arena, results, mlirLLVMFunctionTypeGetReturnType(type));
+  return results;
+}
+
 Value parameter(Op function, int index) { return argument(region_block(function, 0), index); }
 
 int parameter_index(Value value) {
@@ -134,9 +144,7 @@ static void update_type(Arena *arena, Op function, int count) {
   Type old = function_type(function), type;
   Types inputs = types_of(arena, arguments_of(arena, region_block(function, 0)));
   if (mlirTypeIsAFunction(old)) {
-    Types results = {};
-    for (intptr_t i = 0; i < mlirFunctionTypeGetNumResults(old); i++)
-      PUSH(arena, results, mlirFunctionTypeGetResult(old, i));
+    Types results = function_results(arena, function);
     type = mlirFunctionTypeGet(mlirTypeGetContext(old), count, inputs.items, results.count,
                                results.items);
   } else {

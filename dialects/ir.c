@@ -11,13 +11,15 @@ const char *op_name(Op op) { return mlirIdentifierStr(mlirOperationGetName(op)).
 bool is_op(Op op, const char *name) { return !IS_NULL(op) && strcmp(op_name(op), name) == 0; }
 
 bool is_one_of(Op op, const char *const *names) {
-  while (*names && !is_op(op, *names))
+  const char *name = IS_NULL(op) ? "" : op_name(op);
+  while (*names && (**names != *name || strcmp(*names, name) != 0))
     names++;
   return *names;
 }
 
 bool in_dialect(Op op, const char *dialect) {
-  return starts_with(op_name(op), dialect) && op_name(op)[strlen(dialect)] == '.';
+  const char *name = op_name(op);
+  return starts_with(name, dialect) && name[strlen(dialect)] == '.';
 }
 
 Op parent_op(Op op) { return mlirOperationGetParentOperation(op); }
@@ -141,8 +143,7 @@ void replace_uses(Value old, Value replacement) {
 
 bool constant_int(Value value, int64_t *number) {
   Op op = defining_op(value);
-  if (!is_op(op, "arith.constant") && !is_op(op, "llvm.mlir.constant") &&
-      !is_op(op, "index.constant"))
+  if (!IS_ONE_OF(op, "arith.constant", "llvm.mlir.constant", "index.constant"))
     return false;
   Attr literal = attr(op, "value");
   if (!mlirAttributeIsAInteger(literal))

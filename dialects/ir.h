@@ -106,6 +106,7 @@ Op defined_callee(Op op);                   // null unless `op` calls a function
 Op enclosing_function(Op op);
 Op device_module(Op module); // its first `gpu.module`, or null
 Ops kernels_in(Arena *arena, Op root);
+Types function_results(Arena *arena, Op function);
 int parameter_count(Op function); // without workgroup and private attributions
 Value parameter(Op function, int index);
 int parameter_index(Value value); // or -1 if it is no function's parameter

@@ -24,7 +24,8 @@ bool stage_named(const char *name, Stage *stage) {
 Compilation *create_compilation(Options options) {
   Arena own = {};
   Compilation *c = NEW(&own, Compilation, 1);
-  *c = (Compilation){.arena = &c->own, .own = own, .options = options};
+  *c = (Compilation){
+      .arena = &c->own, .own = own, .options = options, .signatures = {.arena = &c->own}};
   c->options.untuned |= options.check;
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   mlirRegisterAllDialects(registry);

@@ -97,7 +97,8 @@ typedef struct Compilation {
   KernelDialect dialect;
   Options options;
   Request request;
-  Tuning chosen; // for the last tuned variant that was made
+  Map signatures; // that `signature_of` has read, by the attribute of their arguments
+  Tuning chosen;  // for the last tuned variant that was made
 
   const char *source_name;
   const char *source; // ends in a NUL

@@ -64,11 +64,12 @@ Status split_executable(Executable *e) {
 
 // ---- Images
 
-static Status emit_ptx(Compilation *c, Code *code) {
+static Status emit_ptx(Compilation *c, Image *image) {
   Text ptx = {.arena = c->arena};
   TRY(emit_code(c, STAGE_PTX, &ptx));
+  image->manifest = manifest_in_ptx(c->arena, ptx.data);
   Error error;
-  if (copy_code(ptx.data, ptx.length + 1, code, &error) != OK)
+  if (copy_code(ptx.data, ptx.length + 1, &image->code, &error) != OK)
     return fail_compilation(c, "%s", error.message);
   return OK;
 }
@@ -77,8 +78,10 @@ static Status emit_ptx(Compilation *c, Code *code) {
 static Status build_image(Executable *e, Image *image) {
   Compilation *c = e->compilation;
   TRY(lower_to(c, STAGE_NVVM));
+  if (e->device->arch)
+    return emit_ptx(c, image);
   TRY(write_manifest(c, false, &image->manifest));
-  return e->device->arch ? emit_ptx(c, &image->code) : compile_for_cpu(c, &image->code);
+  return compile_for_cpu(c, &image->code);
 }
 
 // Builds an image from a copy of the device code, and leaves the compilation as it was.
@@ -206,10 +209,7 @@ static Status image_of_text(Executable *e, Image *image) {
     return fail_compilation(c,
                             "the %s stage runs only on a GPU; the CPU takes any stage up to nvvm",
                             stage_name(c->stage));
-  Text manifest = {.arena = c->arena};
-  TRY(emit_code(c, STAGE_MANIFEST, &manifest));
-  image->manifest = manifest.data;
-  return emit_ptx(c, &image->code);
+  return emit_ptx(c, image);
 }
 
 static Status make_first_image(Executable *e, CachedImage *first) {

@@ -6,18 +6,6 @@
 
 #include <mlir-c/Dialect/LLVM.h>
 
-Types result_types(Arena *arena, Op function) {
-  Type type = mlirTypeAttrGetValue(attr(function, "function_type"));
-  Types results = {};
-  if (mlirTypeIsAFunction(type))
-    for (intptr_t i = 0; i < mlirFunctionTypeGetNumResults(type); i++)
-      PUSH(arena, results, mlirFunctionTypeGetResult(type, i));
-  else if (!SAME(mlirLLVMFunctionTypeGetReturnType(type),
-                 mlirLLVMVoidTypeGet(mlirTypeGetContext(type))))
-    PUSH(arena, results, mlirLLVMFunctionTypeGetReturnType(type));
-  return results;
-}
-
 // ---- Signatures
 
 static bool is_public(Op op) {
@@ -39,7 +27,7 @@ static const char *find_obstacle(const Builder *b, Op function) {
       return format(b->arena, "parameter %d is a '%s', which a call from C cannot pass", i,
                     type_text(b->arena, type));
   }
-  EACH (type, result_types(b->arena, function))
+  EACH (type, function_results(b->arena, function))
     if (!is_value(b, *type))
       return format(b->arena, "it returns a '%s': let it write to an array parameter instead",
                     type_text(b->arena, *type));
@@ -48,7 +36,7 @@ static const char *find_obstacle(const Builder *b, Op function) {
 
 static Signature describe_results(const Builder *b, Op function) {
   Signature results = {};
-  EACH (type, result_types(b->arena, function)) {
+  EACH (type, function_results(b->arena, function)) {
     Layout layout = layout_of(b, *type);
     const char *text = type_text(b->arena, *type);
     PUSH(b->arena, results.arguments,
@@ -101,7 +89,7 @@ static Value address_at(Builder *b, Value addresses, int index) {
 }
 
 static Op call_function(Builder *b, Op function, Values arguments) {
-  OpSpec call = {"func.call", arguments, result_types(b->arena, function),
+  OpSpec call = {"func.call", arguments, function_results(b->arena, function),
                  ATTRS({"callee", symbol_attr(b, symbol_name(function))})};
   if (is_op(function, "llvm.func")) {
     call.name = "llvm.call";

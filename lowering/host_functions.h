@@ -20,5 +20,3 @@ Status list_host_functions(Compilation *c, HostEntries *entries);
 
 // Adds a HostCall for each that has no obstacle.
 void add_host_calls(Compilation *c, HostEntries entries);
-
-Types result_types(Arena *arena, Op function); // of a `func.func` or an `llvm.func`

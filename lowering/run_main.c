@@ -24,7 +24,7 @@ static Status check_main(Compilation *c, Main *main) {
     return fail(function, "@main has no body");
   if (parameter_count(function) > 0)
     return fail(function, "@main must have no parameters, but has %d", parameter_count(function));
-  Types results = result_types(c->arena, function);
+  Types results = function_results(c->arena, function);
   if (results.count == 1) {
     Builder b = builder_before(c->arena, function);
     Type type = llvm_type_of(&b, results.items[0]);

@@ -76,11 +76,14 @@ char *copy_string(Arena *arena, const char *bytes, size_t length) {
 }
 
 char *format_list(Arena *arena, const char *format, va_list args) {
+  char room[512];
   va_list again;
   va_copy(again, args);
-  size_t bytes = (size_t)vsnprintf(nullptr, 0, format, again) + 1;
+  size_t bytes = (size_t)vsnprintf(room, sizeof room, format, again) + 1;
   va_end(again);
   char *text = arena_alloc(arena, bytes);
+  if (bytes <= sizeof room)
+    return memcpy(text, room, bytes);
   vsnprintf(text, bytes, format, args);
   return text;
 }
@@ -90,7 +93,9 @@ char *format(Arena *arena, const char *format, ...) { return FORMAT_ARGUMENTS(ar
 bool equal(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
 bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
+  while (*prefix && *text++ == *prefix)
+    prefix++;
+  return !*prefix;
 }
 
 bool is_listed(Strings list, const char *text) {

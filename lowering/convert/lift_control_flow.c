@@ -48,15 +48,14 @@ static void remove_dead_ends(Arena *arena, Op function) {
     EACH_BLOCK (block, body)
       changed |= absorb_dead_end(arena, last_op(block));
   }
-  Type type = mlirTypeAttrGetValue(attr(function, "function_type"));
   EACH_BLOCK (block, body) {
     if (!is_dead_end(block))
       continue;
     Op end = last_op(block);
     Builder b = builder_before(arena, end);
     Values results = {};
-    for (intptr_t i = 0; i < mlirFunctionTypeGetNumResults(type); i++)
-      PUSH(arena, results, poison(&b, mlirFunctionTypeGetResult(type, i)));
+    EACH (type, function_results(arena, function))
+      PUSH(arena, results, poison(&b, *type));
     build_op(&b, (OpSpec){"func.return", results});
     erase_op(end);
   }
@@ -81,11 +80,9 @@ static void move_function_body(Arena *arena, Op to, Op from, const char *old_end
 static Status lift_gpu_function(Compilation *c, Op function) {
   Builder b = builder_before(c->arena, function);
   Types inputs = types_of(c->arena, arguments_of(c->arena, region_block(function, 0))),
-        results = {};
-  Type type = mlirTypeAttrGetValue(attr(function, "function_type"));
-  for (intptr_t i = 0; i < mlirFunctionTypeGetNumResults(type); i++)
-    PUSH(c->arena, results, mlirFunctionTypeGetResult(type, i));
-  type = mlirFunctionTypeGet(c->context, inputs.count, inputs.items, results.count, results.items);
+        results = function_results(c->arena, function);
+  Type type =
+      mlirFunctionTypeGet(c->context, inputs.count, inputs.items, results.count, results.items);
   Attr name = string_attr(&b, unused_symbol(c->arena, parent_op(function), "lifted"));
   Op stand_in = build_op(
       &b, (OpSpec){"func.func",

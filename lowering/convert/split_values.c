@@ -103,8 +103,8 @@ static void split_signature(Splitter *s, Op function) {
            dictionary_attr(&b, s->rules->describe(s, &b, function, i, part)));
     }
   }
-  for (intptr_t i = 0; i < mlirFunctionTypeGetNumResults(type); i++)
-    EACH (part, part_types(s, function, mlirFunctionTypeGetResult(type, i)))
+  EACH (whole, function_results(b.arena, function))
+    EACH (part, part_types(s, function, *whole))
       PUSH(b.arena, results, *part);
   Type split =
       mlirFunctionTypeGet(b.context, inputs.count, inputs.items, results.count, results.items);

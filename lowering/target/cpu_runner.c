@@ -18,16 +18,6 @@ typedef struct Runner {
   LLVMTypeRef i32;
 } Runner;
 
-static unsigned attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-  LLVMAddAttributeAtIndex(function, index,
-                          LLVMCreateEnumAttribute(context, attribute_kind(name), 0));
-}
-
 static bool has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
   return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }

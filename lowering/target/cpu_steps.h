@@ -34,5 +34,3 @@ void add_cpu_runner(NativeModule *native, const char *name, LLVMValueRef kernel,
 
 // Makes each masked load or store whose mask is empty go to the stack, and prefetches for the rest.
 void speed_up_masked_accesses(NativeModule *native);
-
-void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);

@@ -53,6 +53,18 @@ static void record_error(LLVMDiagnosticInfoRef info, void *context) {
     code->error = take_message(code->compilation->arena, LLVMGetDiagInfoDescription(info));
 }
 
+// ---- Attributes
+
+unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+  LLVMAddAttributeAtIndex(function, index,
+                          LLVMCreateEnumAttribute(context, attribute_kind(name), 0));
+}
+
 // ---- Set-up
 
 static void initialize_nvptx(void) {

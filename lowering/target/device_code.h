@@ -38,6 +38,8 @@ Status generate_ptx(DeviceCode *code, Text *out);
 // Copies a string that LLVM has allocated, and frees it.
 const char *take_message(Arena *arena, char *message);
 const char *llvm_name(LLVMValueRef value);
+unsigned attribute_kind(const char *name);
+void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
 // The first op of the device code that refers to `symbol`, or else the one that defines it, or
 // else the module.

@@ -35,12 +35,16 @@ static const char *attached_manifest(DeviceCode *code) {
   return bytes ? copy_string(code->compilation->arena, bytes, length) : "";
 }
 
+const char *manifest_in_ptx(Arena *arena, const char *ptx) {
+  const char *comment = strstr(ptx, manifest_comment);
+  const char *start = comment ? comment + strlen(manifest_comment) : "";
+  return copy_string(arena, start, strcspn(start, "\r\n"));
+}
+
 // The manifest of an input at the llvm or ptx stage, on one line.
 static Status find_manifest(Compilation *c, const char **manifest) {
   if (c->stage == STAGE_PTX) {
-    const char *comment = strstr(c->source, manifest_comment);
-    const char *start = comment ? comment + strlen(manifest_comment) : "";
-    *manifest = copy_string(c->arena, start, strcspn(start, "\r\n"));
+    *manifest = manifest_in_ptx(c->arena, c->source);
     return OK;
   }
   DeviceCode code;
@@ -77,16 +81,23 @@ static Status resume(Compilation *c, const char **indented) {
   return OK;
 }
 
-static Status print_llvm_stage(DeviceCode *code, Text *out) {
-  Compilation *c = code->compilation;
-  const char *manifest;
-  TRY(write_manifest(c, false, &manifest));
+static Status make_llvm_ir(DeviceCode *code, const char **manifest) {
+  TRY(write_manifest(code->compilation, false, manifest));
   TRY(translate_device_code(code));
   TRY(link_device_code(code));
-  TRY(optimize_device_code(code));
-  attach_manifest(code, manifest);
   LLVMSetModuleIdentifier(code->module, "kopt", strlen("kopt"));
-  append(out, "%s", take_message(c->arena, LLVMPrintModuleToString(code->module)));
+  return optimize_device_code(code);
+}
+
+static const char *llvm_text(DeviceCode *code) {
+  return take_message(code->compilation->arena, LLVMPrintModuleToString(code->module));
+}
+
+static Status print_llvm_stage(DeviceCode *code, Text *out) {
+  const char *manifest;
+  TRY(make_llvm_ir(code, &manifest));
+  attach_manifest(code, manifest);
+  append(out, "%s", llvm_text(code));
   return OK;
 }
 
@@ -94,13 +105,15 @@ static Status print_llvm_stage(DeviceCode *code, Text *out) {
 // it always starts from the text, and a printed llvm stage gives the same bytes as the source.
 static Status print_ptx_stage(DeviceCode *code, Text *out) {
   Compilation *c = code->compilation;
-  Text ir = {.arena = c->arena};
-  if (c->stage == STAGE_LLVM)
-    append_bytes(&ir, c->source, c->source_length);
-  else
-    TRY(print_llvm_stage(code, &ir));
-  TRY(parse_device_code(code, ir.data, ir.length));
-  const char *manifest = attached_manifest(code);
+  const char *manifest;
+  if (c->stage == STAGE_LLVM) {
+    TRY(parse_device_code(code, c->source, c->source_length));
+    manifest = attached_manifest(code);
+  } else {
+    TRY(make_llvm_ir(code, &manifest));
+    const char *ir = llvm_text(code);
+    TRY(parse_device_code(code, ir, strlen(ir)));
+  }
   TRY(generate_ptx(code, out));
   append(out, "%s%s\n", manifest_comment, manifest);
   return OK;

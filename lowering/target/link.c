@@ -107,18 +107,12 @@ static void hide(Arena *arena, LLVMValueRef value) {
   LLVMSetValueName2(value, name, strlen(name));
 }
 
-// Any function may hold a barrier or a shuffle, so LLVM must not copy a call into branches.
-static void mark_convergent(DeviceCode *code, LLVMValueRef function) {
-  unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(code->context, kind, 0));
-}
-
 Status link_device_code(DeviceCode *code) {
   Compilation *c = code->compilation;
+  // Any function may hold a barrier or a shuffle, so LLVM must not copy a call into branches.
   EACH_FUNCTION (function, code->module)
     if (!LLVMIsDeclaration(function))
-      mark_convergent(code, function);
+      add_attribute(function, LLVMAttributeFunctionIndex, "convergent");
   TRY(link_user_bitcode(code));
   TRY(link_libdevice(code));
   const char *missing = first_missing(code->module, "");

@@ -8,6 +8,9 @@
 // entries too. The text is ASCII, and is on one line unless `indented`.
 Status write_manifest(Compilation *c, bool indented, const char **manifest);
 
+// The one that closes PTX of kopt's, or "".
+const char *manifest_in_ptx(Arena *arena, const char *ptx);
+
 // The signature that `kernel` records, from the memref stage on.
 Status signature_of(Compilation *c, Op kernel, Signature *signature);
 

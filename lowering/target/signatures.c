@@ -125,13 +125,27 @@ static Status check_formulas(Arena *arena, const Signature *signature, Error *er
   return OK;
 }
 
-Status signature_of(Compilation *c, Op kernel, Signature *signature) {
+static Status parse_signature(Compilation *c, Op kernel, Signature *signature) {
   json_t *json;
   TRY(signature_json(c, kernel, &json));
   Error error;
-  Status status = read_signature(c->arena, json, signature, &error);
+  Status status = read_signature(&c->own, json, signature, &error);
   json_decref(json);
   if (status == OK)
     status = check_formulas(c->arena, signature, &error);
   return status == OK ? OK : fail(kernel, "%s", error.message);
+}
+
+// Every pass over a variant asks for it.
+Status signature_of(Compilation *c, Op kernel, Signature *signature) {
+  Attr arguments;
+  TRY(arguments_attr(c, kernel, &arguments));
+  Signature *known = map_get(&c->signatures, arguments.ptr);
+  if (!known || !equal(known->name, kernel_name(kernel))) {
+    known = NEW(&c->own, Signature, 1);
+    TRY(parse_signature(c, kernel, known));
+    map_set(&c->signatures, arguments.ptr, known);
+  }
+  *signature = *known;
+  return OK;
 }
