@@ -7,6 +7,8 @@
 #include "lowering/tuning_records.h"
 #include "runtime/formula.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,8 +120,29 @@ static void note_messages(const Compilation *c, Order *order) {
     order->has_messages |= diagnostic->severity <= SEVERITY_REMARK;
 }
 
+static void *assemble_nothing(void *device) {
+  static const char ptx[] = ".version 8.0\n.target sm_75\n.address_size 64\n";
+  Code cubin;
+  if (((Device *)device)->assemble(device, (Code){ptx, sizeof ptx}, &cubin))
+    discard_code(cubin);
+  return nullptr;
+}
+
+// The driver takes some 9 ms to start its assembler, which it can do while kopt compiles.
+static Status compile_image(Executable *e, CompilerWork *build, Order *order, Error *error) {
+  static atomic_flag has_started = ATOMIC_FLAG_INIT;
+  pthread_t starter;
+  bool is_starting = order->name.kernel && e->device->assemble &&
+                     !atomic_flag_test_and_set(&has_started) &&
+                     pthread_create(&starter, nullptr, assemble_nothing, e->device) == 0;
+  Status status = e->with_compiler(e, build, order, error);
+  if (is_starting)
+    pthread_join(starter, nullptr);
+  return status;
+}
+
 static Status make_image(Executable *e, CompilerWork *build, Order *order, Error *error) {
-  TRY(e->with_compiler(e, build, order, error));
+  TRY(compile_image(e, build, order, error));
   // The compiler reads bitcode afresh each time, and it may have changed.
   if (e->cache_key && !order->has_messages &&
       (e->input.options.bitcode.count == 0 ||

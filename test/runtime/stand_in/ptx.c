@@ -22,7 +22,7 @@ CudaResult cuLinkAddData(CudaLinker *linker, int type, const void *data, size_t 
   if (type != CU_JIT_INPUT_PTX || strlen(data) + 1 != bytes ||
       asprintf(&linker->cubin, CUBIN_MARK "%s", (const char *)data) < 0)
     return CUDA_ERROR_INVALID_VALUE;
-  stand_in_log.ptx_compilations++;
+  stand_in_log.ptx_compilations += strstr(data, ".entry") != nullptr;
   return CUDA_SUCCESS;
 }
 
