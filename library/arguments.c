@@ -53,6 +53,13 @@ static int64_t scalar_slot(const void *value, int64_t bytes, int spare_bits) {
   return (int64_t)(bits << spare_bits) >> spare_bits;
 }
 
+static bool is_empty(const kopt_array *array) {
+  for (int axis = 0; axis < array->rank; axis++)
+    if (array->sizes[axis] == 0)
+      return true;
+  return false;
+}
+
 static Status fill_array(const Argument *argument, const kopt_array *array, int64_t *slots,
                          Error *error) {
   int rank = argument->rank;
@@ -64,14 +71,14 @@ static Status fill_array(const Argument *argument, const kopt_array *array, int6
   slots[ARRAY_POINTER] = (intptr_t)array->data;
   slots[ARRAY_OFFSET] = slots[ARRAY_LOW] = slots[ARRAY_HIGH] = slots[ARRAY_REACH] = 0;
   uint64_t packed = 1; // if this wraps, the launcher refuses the strides
-  bool is_empty = false;
-  for (int axis = rank - 1; axis >= 0; axis--) {
-    slots[ARRAY_SIZES + axis] = array->sizes[axis];
-    slots[ARRAY_SIZES + rank + axis] = array->strides ? array->strides[axis] : (int64_t)packed;
-    packed *= (uint64_t)array->sizes[axis];
-    is_empty |= array->sizes[axis] == 0;
+  const int64_t *sizes = array->sizes, *strides = array->strides;
+#pragma clang loop unroll(disable) vectorize(disable) // it is short
+  for (ptrdiff_t axis = rank - 1; axis >= 0; axis--) {
+    int64_t size = slots[ARRAY_SIZES + axis] = sizes[axis];
+    slots[ARRAY_SIZES + rank + axis] = strides ? strides[axis] : (int64_t)packed;
+    packed *= (uint64_t)size;
   }
-  return array->data || is_empty ? OK : refuse_argument(error, argument, "has null data");
+  return array->data || is_empty(array) ? OK : refuse_argument(error, argument, "has null data");
 }
 
 Status fill_slots(const Interface *interface, const void *const *arguments, size_t count,
@@ -80,8 +87,8 @@ Status fill_slots(const Interface *interface, const void *const *arguments, size
   if (count != wanted || (count > 0 && !arguments))
     return set_error(error, "it takes %zu argument%s, but got %zu", wanted, wanted == 1 ? "" : "s",
                      arguments ? count : 0);
-  for (size_t i = 0; i < count; i++) {
-    const Argument *argument = &interface->signature->arguments.items[i];
+  const Argument *argument = interface->signature->arguments.items;
+  for (size_t i = 0; i < count; i++, argument++) {
     int64_t *slot = slots + argument->first_slot;
     if (!arguments[i] && argument->bytes > 0)
       return refuse_argument(error, argument, "needs the address of its value, but has null");

@@ -151,6 +151,9 @@ static Status read_parameter(Entry *entry, json_t *json, Room room, Error *error
   TRY(passing == PASSED_PACKED ? read_packed(entry, &parameter, fields, error)
                                : add_formula(&entry->formulas, value, &parameter.place, error));
   PUSH(entry->formulas.arena, entry->parameters, parameter);
+  ValueCopies *copies = bytes == 8 ? &entry->words : &entry->half_words;
+  if (is_word_or_half(&parameter))
+    PUSH(entry->formulas.arena, *copies, {parameter.place, parameter.offset});
   entry->has_buffers |= is_buffer;
   return OK;
 }
@@ -182,6 +185,23 @@ static Status read_shared_bytes(Entry *entry, json_t *json, Error *error) {
   return OK;
 }
 
+static Integers deciding_places(const Entry *entry) {
+  Arena *arena = entry->formulas.arena;
+  Integers places = {};
+  Conditions lists[] = {entry->guards, entry->prefers, entry->misses};
+  for (int i = 0; i < COUNT(lists); i++)
+    EACH (condition, lists[i])
+      PUSH(arena, places, condition->place);
+  for (int axis = 0; axis < 3; axis++) {
+    PUSH(arena, places, entry->grid[axis]);
+    PUSH(arena, places, entry->block[axis]);
+  }
+  EACH (parameter, entry->parameters)
+    if (parameter->host_bytes)
+      PUSH(arena, places, parameter->place);
+  return places;
+}
+
 static Status read_named_entry(Entry *entry, json_t *json, Error *error) {
   static const char *const kinds[] = {
       [ENTRY_GENERAL] = "general", [ENTRY_PLAIN] = "plain", [ENTRY_TUNED] = "tuned"};
@@ -197,7 +217,9 @@ static Status read_named_entry(Entry *entry, json_t *json, Error *error) {
   TRY(read_axes(entry, json, "grid", entry->grid, error));
   TRY(read_axes(entry, json, "block", entry->block, error));
   TRY(read_shared_bytes(entry, json, error));
-  return read_layout(entry, json, error);
+  TRY(read_layout(entry, json, error));
+  entry->moving = moving_values(&entry->formulas, deciding_places(entry));
+  return OK;
 }
 
 Status read_entry(Arena *arena, const Signature *signature, json_t *json, Entry *entry,

@@ -26,6 +26,16 @@ typedef struct EntryParameter {
   int fields_offset;    // where the contents of a packed buffer are put together
 } EntryParameter;
 
+// Most parameters are such values, and a copy of a known size is one instruction and not a call.
+static inline bool is_word_or_half(const EntryParameter *parameter) {
+  return parameter->passing == PASSED_VALUE && (parameter->bytes == 8 || parameter->bytes == 4);
+}
+
+typedef struct ValueCopy {
+  int place, offset;
+} ValueCopy;
+typedef LIST(ValueCopy) ValueCopies;
+
 typedef struct Condition {
   const char *text;
   int place;
@@ -38,8 +48,10 @@ typedef struct Entry {
   Formulas formulas;
   Conditions guards, prefers, misses;
   int grid[3], block[3]; // places
+  MovingValues moving;   // what it was chosen and checked by must stay
   int shared_bytes;      // dynamic shared memory that it needs beyond the launch's
   LIST(EntryParameter) parameters;
+  ValueCopies words, half_words; // among those
   int parameter_bytes;
   int packing_bytes; // with the contents of packed buffers
   bool has_buffers;

@@ -58,7 +58,7 @@ static const struct {
 
 static int64_t ceil_log2(int64_t x) { return x == 1 ? 0 : 64 - __builtin_clzll((uint64_t)x - 1); }
 
-static int64_t apply(Operator operation, int64_t x, int64_t y) {
+[[gnu::always_inline]] static inline int64_t apply(Operator operation, int64_t x, int64_t y) {
   int64_t exact;
   if (x == NO_VALUE || y == NO_VALUE)
     return NO_VALUE;
@@ -117,6 +117,46 @@ void evaluate_formulas(const Formulas *formulas, int64_t *values) {
                   : apply(step->operation, values[step->left], values[step->right]);
 }
 
+MovingValues moving_values(const Formulas *formulas, Integers staying) {
+  const Signature *signature = formulas->signature;
+  Arena scratch = {};
+  MovingValue *all = NEW(&scratch, MovingValue, value_count(formulas));
+  EACH (place, staying)
+    all[*place].must_stay = true;
+  EACH (argument, signature->arguments)
+    if (argument->kind == ARGUMENT_ARRAY) {
+      MovingValue *own = all + argument->first_slot;
+      own[ARRAY_POINTER].arrays = own[ARRAY_LOW].arrays = own[ARRAY_HIGH].arrays =
+          argument_bit(argument - signature->arguments.items);
+    }
+  MovingValue *next = all + signature->slot_count;
+  EACH (step, formulas->steps)
+    next++->arrays =
+        step->operation == NUMBER ? 0 : all[step->left].arrays | all[step->right].arrays;
+  MovingValues moving = {};
+  for (int place = 0; place < value_count(formulas); place++)
+    if (all[place].arrays && (all[place].must_stay || place >= signature->slot_count))
+      PUSH(formulas->arena, moving, {all[place].arrays, place, all[place].must_stay});
+  arena_free(&scratch);
+  return moving;
+}
+
+bool follow_arrays(const Formulas *formulas, MovingValues moving, uint64_t moved, int64_t *values) {
+  int slot_count = formulas->signature->slot_count;
+  EACH (value, moving) {
+    if (!(value->arrays & moved))
+      continue;
+    if (value->place < slot_count)
+      return false;
+    const FormulaStep *step = &formulas->steps.items[value->place - slot_count];
+    int64_t now = apply(step->operation, values[step->left], values[step->right]);
+    if (value->must_stay && now != values[value->place])
+      return false;
+    values[value->place] = now;
+  }
+  return true;
+}
+
 Formulas formulas_for(Arena *arena, const Signature *signature) {
   return (Formulas){arena, signature, .places = {.arena = arena}};
 }
@@ -173,8 +213,9 @@ static int literal(Parser *p, int64_t number) {
 }
 
 static bool accept(Parser *p, const char *text) {
-  p->at += strspn(p->at, " ");
-  if (!starts_with(p->at, text))
+  while (*p->at == ' ')
+    p->at++;
+  if (*p->at != *text || !starts_with(p->at, text))
     return false;
   p->at += strlen(text);
   return true;

@@ -37,6 +37,24 @@ bool is_operand(const Formulas *formulas, int place); // of any step
 // `values` has `value_count` elements, and its slots are filled.
 void evaluate_formulas(const Formulas *formulas, int64_t *values);
 
+// A set of arguments. Those past the 63rd share a bit.
+static inline uint64_t argument_bit(ptrdiff_t number) { return (uint64_t)1 << MIN(number, 63); }
+
+// A value that depends on where arrays lie.
+typedef struct MovingValue {
+  uint64_t arrays;
+  int place;
+  bool must_stay;
+} MovingValue;
+typedef LIST(MovingValue) MovingValues;
+
+// Those among the steps, and the slots among `staying`, which are the places that must stay.
+MovingValues moving_values(const Formulas *formulas, Integers staying);
+
+// Evaluates again the steps that depend on `moved` arrays, whose slots have changed. Gives up and
+// returns false once a value that must stay does not.
+bool follow_arrays(const Formulas *formulas, MovingValues moving, uint64_t moved, int64_t *values);
+
 Status evaluate_once(const Signature *signature, const int64_t *slots, const char *text,
                      int64_t *value, Error *error);
 

@@ -7,37 +7,38 @@
 
 enum { PARAMETER_ALIGNMENT = 64 };
 
-static const int64_t grid_limits[3] = {MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ};
-
 // A launch that needs nothing more from the kernel, so that it can start outside the lock.
 typedef struct PackedLaunch {
   const Entry *entry; // null if there is nothing to do
-  int64_t grid[3];
-  Geometry geometry;
+  LaunchShape shape;
   LaunchSize size;
   char *parameters; // `room`, or heap memory if packed buffers need more
   alignas(PARAMETER_ALIGNMENT) char room[MAX_PARAMETER_BYTES];
 } PackedLaunch;
 
 // A buffer's parameter gets the host address, which `launch_with_buffers` replaces.
-static void pack_parameters(const Entry *entry, const int64_t *values, char *parameters) {
-  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-  memset(parameters, 0, (size_t)entry->packing_bytes);
+static void pack_other_parameters(const Entry *entry, const int64_t *values, char *parameters) {
   EACH (parameter, entry->parameters) {
-    char *to = parameters + parameter->offset;
     const void *from = &values[parameter->place];
     const char *fields = parameters + parameter->fields_offset;
     if (parameter->passing == PASSED_BYTES && parameter->bytes)
       from = address_in(values[parameter->place]);
     else if (parameter->passing == PASSED_PACKED)
       from = (const void *)&fields;
-    if (parameter->bytes == 8) // a copy of a known size is one instruction, and not a call
-      memcpy(to, from, 8);
-    else if (parameter->bytes == 4)
-      memcpy(to, from, 4);
-    else
-      memcpy(to, from, (size_t)parameter->bytes);
+    if (!is_word_or_half(parameter))
+      memcpy(parameters + parameter->offset, from, (size_t)parameter->bytes);
   }
+}
+
+static void pack_parameters(const Entry *entry, const int64_t *values, char *parameters) {
+  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+  memset(parameters, 0, (size_t)entry->packing_bytes);
+  EACH (word, entry->words)
+    memcpy(parameters + word->offset, &values[word->place], 8);
+  EACH (half, entry->half_words)
+    memcpy(parameters + half->offset, &values[half->place], 4);
+  if (entry->words.count + entry->half_words.count < entry->parameters.count)
+    pack_other_parameters(entry, values, parameters);
 }
 
 static Status pack_launch(Kernel *kernel, Launch *launch, PackedLaunch *packed, Error *error) {
@@ -47,12 +48,7 @@ static Status pack_launch(Kernel *kernel, Launch *launch, PackedLaunch *packed, 
   if (!plan)
     return OK;
   packed->size = plan->size;
-  for (int axis = 0; axis < 3; axis++) {
-    packed->grid[axis] = plan->values[plan->entry->grid[axis]];
-    packed->geometry.block[axis] = (uint32_t)plan->values[plan->entry->block[axis]];
-  }
-  packed->geometry.shared_bytes =
-      (uint32_t)(launch->slots[SLOT_SHARED] + plan->entry->shared_bytes);
+  packed->shape = plan->shape;
   size_t bytes = (size_t)plan->entry->packing_bytes;
   if (bytes > sizeof packed->room)
     packed->parameters =
@@ -63,35 +59,31 @@ static Status pack_launch(Kernel *kernel, Launch *launch, PackedLaunch *packed, 
   return OK;
 }
 
-// Starts as much of the grid from `origin` on as CUDA's limits allow.
-static Status start_piece(const Kernel *kernel, PackedLaunch *packed, const int64_t origin[3],
+static Status start_piece(const Kernel *kernel, PackedLaunch *packed, const Geometry *geometry,
                           const Launch *launch, Error *error) {
   Program *program = kernel->program;
   const Entry *entry = packed->entry;
   Stream *stream = launch->stream;
-  for (int axis = 0; axis < 3; axis++)
-    packed->geometry.grid[axis] =
-        (uint32_t)MIN(packed->grid[axis] - origin[axis], grid_limits[axis]);
   if (launch->take_piece) {
-    launch->take_piece(launch->taker, entry, &packed->geometry, packed->parameters);
+    launch->take_piece(launch->taker, entry, geometry, packed->parameters);
     return OK;
   }
   if (launch->batch && packed->size == LAUNCH_LARGE)
     flush_batch(launch->batch);
-  else if (launch->batch && hold_launch(launch->batch, kernel->signature.name, entry,
-                                        &packed->geometry, packed->parameters, stream, launch->tag))
+  else if (launch->batch && hold_launch(launch->batch, kernel->signature.name, entry, geometry,
+                                        packed->parameters, stream, launch->tag))
     return OK;
   if (entry->has_buffers)
-    return launch_with_buffers(&program->buffers, entry, &packed->geometry, packed->parameters,
-                               stream, error);
-  return program->device->launch(program->device, entry->function, &packed->geometry,
-                                 packed->parameters, (size_t)entry->parameter_bytes, stream, error);
+    return launch_with_buffers(&program->buffers, entry, geometry, packed->parameters, stream,
+                               error);
+  return program->device->launch(program->device, entry->function, geometry, packed->parameters,
+                                 (size_t)entry->parameter_bytes, stream, error);
 }
 
 static bool next_piece(const int64_t grid[3], int64_t origin[3]) {
   for (int axis = 0; axis < 3; axis++) {
-    if (grid[axis] - origin[axis] > grid_limits[axis]) {
-      origin[axis] += grid_limits[axis];
+    if (grid[axis] - origin[axis] > grid_limit(axis)) {
+      origin[axis] += grid_limit(axis);
       return true;
     }
     origin[axis] = 0;
@@ -99,35 +91,36 @@ static bool next_piece(const int64_t grid[3], int64_t origin[3]) {
   return false;
 }
 
-static Status start_later_pieces(Kernel *kernel, const Launch *launch, PackedLaunch *packed,
-                                 int64_t origin[3], Error *error) {
+[[gnu::cold]] static Status start_later_pieces(Kernel *kernel, const Launch *launch,
+                                               PackedLaunch *packed, Error *error) {
   const Formulas *formulas = &packed->entry->formulas;
   Arena arena = {};
-  int64_t *values = NEW(&arena, int64_t, value_count(formulas));
+  int64_t *values = NEW(&arena, int64_t, value_count(formulas)), origin[3] = {};
   memcpy(values, launch->slots, (size_t)kernel->signature.slot_count * sizeof *values);
-  Status status;
-  do {
-    memcpy(values + SLOT_ORIGIN, origin, 3 * sizeof *origin);
+  Status status = OK;
+  while (status == OK && next_piece(packed->shape.grid, origin)) {
+    memcpy(values + SLOT_ORIGIN, origin, sizeof origin);
     evaluate_formulas(formulas, values);
     status = check_entry(packed->entry, values, error);
     if (status != OK)
       break;
     pack_parameters(packed->entry, values, packed->parameters);
-    status = start_piece(kernel, packed, origin, launch, error);
-  } while (status == OK && next_piece(packed->grid, origin));
+    Geometry geometry = packed->shape.first;
+    for (int axis = 0; axis < 3; axis++)
+      geometry.grid[axis] =
+          (uint32_t)MIN(packed->shape.grid[axis] - origin[axis], grid_limit(axis));
+    status = start_piece(kernel, packed, &geometry, launch, error);
+  }
   arena_free(&arena);
   return status;
 }
 
 static Status start_pieces(Kernel *kernel, Launch *launch, PackedLaunch *packed, Error *error) {
   launch->ran = packed->entry->name;
-  if (!packed->grid[0] || !packed->grid[1] || !packed->grid[2])
+  if (packed->shape.is_empty)
     return OK;
-  int64_t origin[3] = {};
-  TRY(start_piece(kernel, packed, origin, launch, error));
-  if (next_piece(packed->grid, origin))
-    return start_later_pieces(kernel, launch, packed, origin, error);
-  return OK;
+  TRY(start_piece(kernel, packed, &packed->shape.first, launch, error));
+  return packed->shape.has_pieces ? start_later_pieces(kernel, launch, packed, error) : OK;
 }
 
 Status launch_on_device(Kernel *kernel, Launch *launch, Error *error) {

@@ -10,16 +10,31 @@
 
 enum { REMEMBERED_LAUNCHES = 8 };
 
+static inline int64_t grid_limit(int axis) { return axis == 0 ? MAX_GRID_X : MAX_GRID_YZ; }
+
+typedef struct LaunchShape {
+  int64_t grid[3];
+  Geometry first; // of as much of the grid as CUDA's limits allow
+  bool is_empty, has_pieces;
+} LaunchShape;
+
 // A launch that has been checked, and how to start it.
 typedef struct LaunchPlan {
   Entry *entry; // null while the plan is unused
   uint64_t hash;
   bool is_forced; // the caller named the entry
+  bool is_exact;  // the entry is the variant that the compiler would make for this launch
   bool has_batch;
   LaunchSize size; // large if it has no batch
+  LaunchShape shape;
   int64_t *values; // of the entry's formulas, so starting with the slots
   int value_capacity;
 } LaunchPlan;
+
+typedef struct ArraySlots {
+  int first_slot;
+  uint64_t bit; // of its argument
+} ArraySlots;
 
 struct Kernel {
   Program *program;
@@ -30,11 +45,12 @@ struct Kernel {
   LIST(Entry *) entries;
   int tuned_count; // also counts requests that gave no tuned variant
   bool has_untuned;
-  int64_t *slot_masks;    // all ones for the slots that a plan depends on
-  LIST(int) passed_slots; // of the scalars that none depends on
-  int masked_entries;     // that those two take into account
+  LIST(ArraySlots) arrays;
+  LIST(int) passed_slots; // of the scalars that no plan depends on
+  int sorted_entries;     // that those take into account
   LaunchPlan plans[REMEMBERED_LAUNCHES];
   int next_plan;
+  LaunchPlan *last_plan;
   Entry *last_entry;
 };
 
@@ -63,6 +79,7 @@ PRINTF(3) Status refuse_argument(Error *error, const Argument *argument, const c
 // selection.c: sets the plan's entry and values, given its size.
 Status select_entry(Kernel *kernel, const int64_t *slots, const char *variant, LaunchPlan *plan,
                     Error *error);
+void reserve_values(Kernel *kernel, LaunchPlan *plan, const Entry *entry);
 
 // plans.c: leaves `found` alone for an empty grid.
 Status plan_launch(Kernel *kernel, Launch *launch, LaunchPlan **found, Error *error);

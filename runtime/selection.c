@@ -11,15 +11,19 @@ typedef struct Selection {
   bool is_for_chains;
 } Selection;
 
+void reserve_values(Kernel *kernel, LaunchPlan *plan, const Entry *entry) {
+  int count = value_count(&entry->formulas);
+  if (count > plan->value_capacity) {
+    plan->value_capacity = 2 * count;
+    plan->values = NEW(&kernel->arena, int64_t, plan->value_capacity);
+  }
+}
+
 static const int64_t *evaluate(Selection *s, Entry *entry) {
   LaunchPlan *plan = s->plan;
   if (plan->entry == entry)
     return plan->values;
-  int count = value_count(&entry->formulas);
-  if (count > plan->value_capacity) {
-    plan->value_capacity = 2 * count;
-    plan->values = NEW(&s->kernel->arena, int64_t, plan->value_capacity);
-  }
+  reserve_values(s->kernel, plan, entry);
   memcpy(plan->values, s->slots, (size_t)s->kernel->signature.slot_count * sizeof *s->slots);
   evaluate_formulas(&entry->formulas, plan->values);
   plan->entry = entry;
@@ -155,6 +159,7 @@ Status select_entry(Kernel *kernel, const int64_t *slots, const char *variant, L
   Entry *entry = plan->entry = nullptr;
   TRY(variant ? select_named(&s, variant, &entry) : select_best(&s, &entry));
   evaluate(&s, entry);
+  plan->is_exact = is_exact_match(&s, entry);
   Device *device = kernel->program->device;
   if (!entry->function)
     TRY(device->find(device, entry->module, entry->name, &entry->function, error));
