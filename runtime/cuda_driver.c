@@ -13,12 +13,17 @@ static const struct {
   const char *advice;
 } advice_table[] = {
     {CUDA_ERROR_OUT_OF_MEMORY, "use smaller arrays, or end other programs that use the GPU"},
+    {CUDA_ERROR_NOT_INITIALIZED, "CUDA does not survive a fork: start such a process afresh"},
     {CUDA_ERROR_STUB_LIBRARY, "libcuda.so.1 is the toolkit's stub: take it out of LD_LIBRARY_PATH"},
     {CUDA_ERROR_DEVICE_UNAVAILABLE, "another process may hold the GPU: see nvidia-smi"},
     {CUDA_ERROR_NO_DEVICE, "check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU device"},
     {CUDA_ERROR_NO_BINARY_FOR_GPU, "compile for this GPU's architecture, or to PTX"},
     {CUDA_ERROR_JIT_COMPILER_NOT_FOUND, "install the driver's libnvidia-ptxjitcompiler"},
     {CUDA_ERROR_UNSUPPORTED_PTX_VERSION, "update the NVIDIA driver, or compile for an older GPU"},
+    {CUDA_ERROR_ECC_UNCORRECTABLE, "the GPU's memory is faulty: see nvidia-smi -q" AFTER_FAULT},
+    {CUDA_ERROR_INVALID_HANDLE, "give a stream that exists, and belongs to this device's context"},
+    {CUDA_ERROR_CONTEXT_IS_DESTROYED, "keep a context for as long as the device that uses it"},
+    {CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, "register all of an array or none of it"},
     {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
      "the block needs more registers than the GPU has: use fewer threads in a block"},
     {CUDA_ERROR_LAUNCH_TIMEOUT,
@@ -31,10 +36,14 @@ static const struct {
     {CUDA_ERROR_INVALID_PC, "a kernel faulted: " FIND_FAULT},
     {CUDA_ERROR_ILLEGAL_INSTRUCTION, "a kernel faulted or trapped: " FIND_FAULT},
     {CUDA_ERROR_LAUNCH_FAILED, "a kernel faulted or trapped: " FIND_FAULT},
+    {CUDA_ERROR_SYSTEM_NOT_READY, "start the driver's daemons, such as nvidia-fabricmanager"},
+    {CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE,
+     "this GPU cannot use CUDA's compatibility package: take that out of LD_LIBRARY_PATH"},
     {CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,
      "libcuda.so.1 and the kernel module differ in version: reboot, or install the driver again"},
     {CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "only launches can be made during a graph capture"},
     {CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, "end the graph capture, which an earlier call spoiled"},
+    {CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, "during a graph capture, give the stream that captures"},
 };
 
 Status cuda_failure(const CudaDriver *driver, CudaResult result, const char *action, Error *error) {
@@ -62,7 +71,9 @@ static Status find_function(const CudaDriver *driver, Lookup *lookup, const char
                             void **function, Error *error) {
   int why_not;
   CudaResult result = lookup(name, function, version, 0, &why_not);
-  if (result == CUDA_ERROR_STUB_LIBRARY)
+  // These are how a driver says that it has no such version, or no such function.
+  if (result != CUDA_SUCCESS && result != CUDA_ERROR_INVALID_VALUE &&
+      result != CUDA_ERROR_NOT_FOUND)
     return cuda_failure(driver, result, "cuGetProcAddress", error);
   return result == CUDA_SUCCESS && *function ? OK : too_old(name, error);
 }

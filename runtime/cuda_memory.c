@@ -109,8 +109,6 @@ static Status fill(Device *device, void *to, const void *pattern, size_t bytes, 
 }
 
 static Status register_host(Device *device, void *pointer, size_t bytes, Error *error) {
-  if (!bytes || (reaches(device, pointer) && reaches(device, (char *)pointer + bytes - 1)))
-    return OK;
   if (!((CudaDevice *)device)->shares_host_addresses)
     return set_error(error,
                      "%s cannot use registered memory at its host address: allocate the array on "
@@ -121,12 +119,7 @@ static Status register_host(Device *device, void *pointer, size_t bytes, Error *
   return OK;
 }
 
-// `register_host` skips some ranges, so one that is not registered is no error.
 static Status unregister_host(Device *device, void *pointer, Error *error) {
-  Whereabouts where;
-  TRY(locate(device, pointer, &where, error));
-  if (where.memory_type != CU_MEMORYTYPE_HOST)
-    return OK;
   TRY(finish_cuda_work(device, error));
   CALL_CUDA(device, cuMemHostUnregister, pointer);
   return OK;

@@ -151,6 +151,8 @@ static Status launch(Device *device, DeviceFunction *found, const Geometry *geom
   const uint32_t *grid = geometry->grid, *block = geometry->block;
   if (geometry->shared_bytes > function->allowed_shared_bytes)
     TRY(allow_shared_bytes((CudaDevice *)device, function, geometry->shared_bytes, error));
+  if (function->report && is_captured(device, stream))
+    return set_error(error, "a checked launch waits for its kernel, so it cannot be captured");
   if (may_capture(stream))
     TRY(lend_to_capture(&function->module->resource, stream, error));
   LaunchExtra extra = launch_extra(parameters, &parameter_bytes);

@@ -13,6 +13,10 @@ enum { SHARED_ALIGNMENT = 4096 };
 
 // ---- Registered memory
 
+static Status unregister(Device *device, Registration range, Error *error) {
+  return range.is_borrowed ? OK : device->unregister_host(device, range.low, error);
+}
+
 // Unregisters what overlaps `range`, and widens `range` to take that in.
 static void unregister_overlaps(HostRun *run, Site site, Registration *range) {
   for (int i = run->registrations.count - 1; i >= 0; i--) {
@@ -21,7 +25,7 @@ static void unregister_overlaps(HostRun *run, Site site, Registration *range) {
       continue;
     wait_for_device(run, site);
     run->registrations.items[i] = run->registrations.items[--run->registrations.count];
-    stop_unless_ok(run, site, run->device->unregister_host(run->device, old.low, &run->error));
+    stop_unless_ok(run, site, unregister(run->device, old, &run->error));
     *range = (Registration){MIN(range->low, old.low), MAX(range->high, old.high)};
   }
 }
@@ -34,9 +38,11 @@ static void register_range(HostRun *run, Site site, Registration range) {
       return;
   send_held_launches(run);
   unregister_overlaps(run, site, &range);
-  require_of_device(run, site,
-                    run->device->register_host(run->device, range.low,
-                                               (size_t)(range.high - range.low), &run->error));
+  Device *device = run->device;
+  size_t bytes = (size_t)(range.high - range.low);
+  range.is_borrowed = device->reaches(device, range.low) && device->reaches(device, range.high - 1);
+  if (!range.is_borrowed)
+    require_of_device(run, site, device->register_host(device, range.low, bytes, &run->error));
   PUSH(&run->arena, run->registrations, range);
 }
 
@@ -175,7 +181,7 @@ bool uses_only_allocations(const HostRun *run, const Signature *signature, const
 Status release_host_run_memory(HostRun *run, Error *error) {
   bool failed = discard_residents(&run->residents, run->device, error) != OK;
   EACH (range, run->registrations)
-    failed |= run->device->unregister_host(run->device, range->low, error) != OK;
+    failed |= unregister(run->device, *range, error) != OK;
   EACH (texture, run->textures)
     failed |= run->device->destroy_texture(run->device, *texture, error) != OK;
   EACH (allocation, run->allocations)

@@ -14,6 +14,7 @@ typedef const char *Site;
 // Host memory that kernels use in place.
 typedef struct Registration {
   char *low, *high;
+  bool is_borrowed; // the device reached it already, so it is not the run's to unregister
 } Registration;
 
 // The caller sets `device` and `program`, and leaves the rest zero.

@@ -11,6 +11,7 @@ static float table[10000];
 static CudaGraphExec *capture(kopt_device *device, Stream *stream, float *x, float *y) {
   EXPECT_CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
   kopt_module *module = compile(device, kernels_source, (kopt_options){});
+  kopt_module *checked = compile(device, kernels_source, (kopt_options){.check = true});
   kopt_kernel *saxpy = kernel_in(module, "saxpy");
   float a = 2;
   EXPECT_OK(kopt_kernel_launch(saxpy, THREADS(2, .stream = stream),
@@ -18,6 +19,9 @@ static CudaGraphExec *capture(kopt_device *device, Stream *stream, float *x, flo
   EXPECT_ERROR(kopt_kernel_launch(saxpy, THREADS(2, .stream = stream, .copies_host_arrays = true),
                                   ARGUMENTS(&a, VECTOR(table, 2), VECTOR(y, 2))),
                "argument 1 ('x') is in host memory, which a launch cannot copy during");
+  EXPECT_ERROR(kopt_kernel_launch(kernel_in(checked, "saxpy"), THREADS(2, .stream = stream),
+                                  ARGUMENTS(&a, VECTOR(x, 2), VECTOR(y, 2))),
+               "it cannot be captured");
   for (int i = 0; i < 2; i++) {
     table[9876] = (float)(5 + i);
     EXPECT_OK(kopt_kernel_launch(kernel_in(module, "look_up"), THREADS(1, .stream = stream),
@@ -28,6 +32,7 @@ static CudaGraphExec *capture(kopt_device *device, Stream *stream, float *x, flo
   CudaGraphExec *exec;
   EXPECT_CUDA(cuStreamEndCapture(stream, &graph));
   kopt_module_free(module);
+  kopt_module_free(checked);
   EXPECT_CUDA(cuGraphInstantiateWithFlags(&exec, graph, 0));
   EXPECT_CUDA(cuGraphDestroy(graph));
   return exec;

@@ -15,6 +15,8 @@ static void explains_why_it_cannot_open(void) {
   unsetenv("STAND_IN_VERSION");
   plan_failure("cuInit:100");
   EXPECT_ERROR(open_gpu(), "cuInit failed: the driver's words (CUDA error 100); check nvidia-smi");
+  plan_failure("cuInit:3");
+  EXPECT_ERROR(open_gpu(), "CUDA does not survive a fork");
   plan_failure("cuDevicePrimaryCtxRetain:46");
   EXPECT_ERROR(open_gpu(), "another process may hold the GPU");
   plan_failure("");
@@ -50,8 +52,7 @@ static void copy_now(void *to, const void *from, size_t bytes) {
 static void *copies_in_every_direction(void *) {
   char *first = allocate(8), *second = allocate(8), pinned[8] = "pinned", host[8], other[8];
   EXPECT(gpu->reaches(gpu, first + 7) && !gpu->reaches(gpu, pinned) && !allocate(0));
-  for (int repeat = 0; repeat < 2; repeat++)
-    EXPECT_OK(gpu->register_host(gpu, pinned, sizeof pinned, &error));
+  EXPECT_OK(gpu->register_host(gpu, pinned, sizeof pinned, &error));
   EXPECT(gpu->reaches(gpu, pinned));
   EXPECT_OK(gpu->copy(gpu, first, pinned, 8, nullptr, &error));
   pinned[0] = 'X';

@@ -16,13 +16,14 @@ typedef struct LazyDevice {
   Device device;
   Fill queue[8];
   int queued, allocations, registrations, streams;
+  void *memory; // that it allocated last
 } LazyDevice;
 
 static LazyDevice *lazy(Device *device) { return (LazyDevice *)device; }
 
 static Status allocate(Device *device, size_t bytes, void **pointer, Error *) {
   lazy(device)->allocations++;
-  *pointer = calloc(1, bytes);
+  *pointer = lazy(device)->memory = calloc(1, bytes);
   return OK;
 }
 
@@ -51,7 +52,10 @@ static Status synchronize(Device *device, Stream *stream, Error *) {
   return OK;
 }
 
-static bool reaches(Device *, const void *) { return true; }
+// It reaches its own memory, and the host's once that is registered.
+static bool reaches(Device *device, const void *pointer) {
+  return pointer == lazy(device)->memory || lazy(device)->registrations > 0;
+}
 
 static Status register_host(Device *device, void *, size_t, Error *) {
   lazy(device)->registrations++;
