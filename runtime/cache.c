@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char entries[] = "code", records[] = "records";
+static const char entries[] = "code", records[] = "records", unfinished[] = "unfinished";
 
 // ---- Where the files are
 
@@ -79,8 +79,12 @@ static Status write_file(Arena *arena, const char *folder, const char *name, int
   Bytes *all = NEW(arena, Bytes, count + 1);
   all[0] = header_for(arena, name, version, parts, count);
   memcpy(all + 1, parts, (size_t)count * sizeof *parts);
+  const char *workshop = cache_folder(arena, unfinished);
+  make_folders(arena, workshop);
+  remove_abandoned_files(workshop);
   PendingFile file;
-  TRY(prepare_file(arena, path_of(arena, folder, name), all, count + 1, &file, error));
+  TRY(prepare_file(arena, path_of(arena, workshop, name), all, count + 1, &file, error));
+  file.path = path_of(arena, folder, name);
   return commit_file(file, error);
 }
 

@@ -19,3 +19,5 @@ Status write_cache_record(const char *name, int version, Bytes contents, Error *
 // deletes the files that were used least lately if they would pass the cap. False if they alone
 // pass it.
 bool make_room(const char *path, size_t bytes);
+// Deletes what writers that were killed have left in the folder `path`.
+void remove_abandoned_files(const char *path);

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { BLOCK_BYTES = 4096, DEFAULT_MEBIBYTES = 512, MAX_MEBIBYTES = 1 << 30 };
@@ -76,6 +77,16 @@ static int64_t evict(const char *folder, int64_t most) {
       unlink(file->name);
   arena_free(&arena);
   return kept;
+}
+
+// A writer that was only slow fails to rename its file, and so stores nothing.
+void remove_abandoned_files(const char *path) {
+  enum { PATIENCE_SECONDS = 60 };
+  Arena arena = {};
+  EACH (file, list_files(&arena, path))
+    if (file->last_use < (double)(time(nullptr) - PATIENCE_SECONDS))
+      unlink(file->name);
+  arena_free(&arena);
 }
 
 static bool count_blocks(const char *folder, int usage, int64_t blocks, int64_t cap) {

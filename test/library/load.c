@@ -1,4 +1,5 @@
 // Many threads at once, and memory over many compilations and launches.
+// The arguments are the device, and the counts of compilations and of launches.
 // The allocator would count what it keeps for each thread as used.
 // RUN: export GLIBC_TUNABLES=glibc.malloc.tcache_count=0
 // RUN: test-library-load %device 8 100000
@@ -6,6 +7,7 @@
 #include "test/library/harness.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
 enum { THREAD_COUNT = 6, ROUNDS = 3, N = 256 };
 
@@ -81,11 +83,19 @@ static void launch_often(float *x, int count) {
     add_ones(shared, x, x + N, i % 32);
 }
 
+static long peak_kibibytes(void) {
+  struct rusage usage;
+  EXPECT(getrusage(RUSAGE_SELF, &usage) == 0);
+  return usage.ru_maxrss;
+}
+
 static void stays_flat(void (*repeat)(float *, int), float *x, int warm_up, int count) {
   repeat(x, warm_up);
   size_t before = heap_bytes();
+  long peak_before = peak_kibibytes();
   repeat(x, count);
-  printf("%d times: from %zu to %zu bytes\n", count, before, heap_bytes());
+  printf("%d times: the heap went from %zu to %zu bytes, the peak from %ld to %ld KiB\n", count,
+         before, heap_bytes(), peak_before, peak_kibibytes());
   bool has_real_driver = computes && kopt_device_arch(device); // whose heap comes and goes
   EXPECT(heap_bytes() < before + (has_real_driver ? 4096 : 64) * 1024);
 }

@@ -2,10 +2,13 @@
 #include "runtime/cache.h"
 #include "test/runtime/harness.h"
 
+#include <fcntl.h>
 #include <ftw.h>
+#include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { ENTRY_BYTES = 30'000 };
@@ -80,6 +83,36 @@ static void survives_killed_writers(void) {
   }
 }
 
+// Makes them an hour older, and counts them.
+static size_t age_unfinished_files(void) {
+  glob_t files = {};
+  glob(format(&arena, "%s/*/" TEMPORARY_PREFIX "*", root), 0, nullptr, &files);
+  size_t count = files.gl_pathc;
+  struct timespec then = {time(nullptr) - 3600};
+  for (size_t i = 0; i < count; i++)
+    EXPECT(utimensat(AT_FDCWD, files.gl_pathv[i], (struct timespec[]){then, then}, 0) == 0);
+  globfree(&files);
+  return count;
+}
+
+// The limit on a file's size kills this writer halfway.
+static void clears_up_after_killed_writers(void) {
+  pid_t writer = fork();
+  if (writer == 0) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, 10});
+    signal(SIGXFSZ, SIG_DFL);
+    _exit(write_cache_record("cut short", 1, (Bytes){"{}", 2}, &error));
+  }
+  int outcome;
+  EXPECT(waitpid(writer, &outcome, 0) == writer && WIFSIGNALED(outcome));
+  EXPECT(!read_cache_record(&arena, "cut short", 1, &(Bytes){}));
+  write_filled("soon after", 's');
+  EXPECT(age_unfinished_files() > 0);
+  write_filled("long after", 'l');
+  EXPECT(age_unfinished_files() == 0);
+}
+
 static void takes_a_full_disk(void) {
   struct rlimit old;
   EXPECT(getrlimit(RLIMIT_FSIZE, &old) == 0);
@@ -107,6 +140,7 @@ int main(void) {
   root = format(&arena, "%s", getenv("KOPT_CACHE_DIR"));
   evicts_what_is_not_used();
   survives_killed_writers();
+  clears_up_after_killed_writers();
   takes_a_full_disk();
   finds_its_folder();
   arena_free(&arena);
