@@ -9,7 +9,9 @@
 
 enum {
   UNHELD_LAUNCHES = 4, // at the start of a run, so that the GPU has work at once
-  PATIENCE_NANOSECONDS = 500'000,
+  // A sanitizer slows the host so much that no chain would fill in the usual time.
+  SLOWDOWN = 1 + 20 * __has_feature(address_sanitizer) + 100 * __has_feature(thread_sanitizer),
+  PATIENCE_NANOSECONDS = SLOWDOWN * 500'000,
 };
 
 // Measured on an H200. Past these, a chain gains nothing, and overlap loses.
