@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RECORD_VERSION = 1 };
 static const char tuning_format[] = "{s:[iii] s:i s:[iii] s:i s:i s:i}";
 
 TuningRecord read_tuning_record(Arena *arena, const Input *input, const Device *device,
@@ -13,7 +12,7 @@ TuningRecord read_tuning_record(Arena *arena, const Input *input, const Device *
   TuningRecord record = {
       format(arena, "tuning %s %s %s", source_key(arena, input), device->name, kernel), ""};
   Bytes stored;
-  if (!read_cache_record(arena, record.name, RECORD_VERSION, &stored))
+  if (!read_cache_record(arena, record.name, TUNING_RECORD_VERSION, &stored))
     return record;
   record.text = stored.data;
   json_t *classes = json_loadb(stored.data, stored.length, 0, nullptr), *json;
@@ -44,7 +43,7 @@ Status write_tuning_record(const TuningRecord *record, TunedClass winner, Error 
                                 t->band));
   char *text = json_dumps(classes, JSON_INDENT(2));
   Status status =
-      write_cache_record(record->name, RECORD_VERSION, (Bytes){text, strlen(text)}, error);
+      write_cache_record(record->name, TUNING_RECORD_VERSION, (Bytes){text, strlen(text)}, error);
   free(text);
   json_decref(classes);
   return status;

@@ -3,6 +3,8 @@
 
 #include "lowering/image_cache.h"
 
+enum { TUNING_RECORD_VERSION = 1 };
+
 typedef struct TunedClass {
   const char *condition; // a formula that the launches of this size meet
   Tuning tuning;

@@ -30,6 +30,26 @@ if(STAND_IN_SOURCES)
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
 endif()
 
+# libFuzzer's targets. The parsers are compiled again for it, to count the edges that they take.
+file(GLOB FUZZ_TARGETS CONFIGURE_DEPENDS fuzz/targets/*.c)
+add_library(fuzz_targets OBJECT ${FUZZ_TARGETS})
+target_link_libraries(fuzz_targets PRIVATE mlir)
+if(KOPT_SANITIZE)
+  set(parsers dialects/parse.c dialects/verify*.c dialects/kernel.c lowering/image_cache.c
+      lowering/pass_pipeline.c lowering/tuning_records.c runtime/buffer_pool.c runtime/cache.c
+      runtime/entry.c runtime/formula.c runtime/launch*.c runtime/plans.c runtime/program.c
+      runtime/selection.c runtime/signature.c tools/*.c)
+  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(GLOB FUZZED_SOURCES CONFIGURE_DEPENDS ${parsers})
+  list(REMOVE_ITEM FUZZED_SOURCES ${PROJECT_SOURCE_DIR}/tools/main.c)
+  add_executable(test-fuzz ${FUZZED_SOURCES})
+  # The depth of the stack, and the targets of indirect calls, vary from run to run.
+  target_compile_options(test-fuzz PRIVATE -fsanitize=fuzzer-no-link
+                         -fno-sanitize-coverage=stack-depth,indirect-calls)
+  target_link_options(test-fuzz PRIVATE -fsanitize=fuzzer -no-pie)
+  target_link_libraries(test-fuzz PRIVATE fuzz_targets kopt_compiler)
+endif()
+
 add_custom_target(check
   COMMAND ${LLVM_PREFIX}/bin/lit -sv --param build=${PROJECT_BINARY_DIR}
           --param llvm=${LLVM_PREFIX}/bin ${CMAKE_CURRENT_SOURCE_DIR}

@@ -10,6 +10,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -31,7 +32,7 @@ config.test_format = lit.formats.ShTest(
     preamble_commands=["export KOPT_CACHE_DIR=%t.cache", "rm -rf %t.cache"]
 )
 config.suffixes = [".mlir", ".test", ".c", ".ll"]
-config.excludes = ["Inputs", "stand_in"]
+config.excludes = ["Inputs", "stand_in", "targets"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 
@@ -74,9 +75,33 @@ if ptxas:
 libdevice = "nvvm/libdevice/libdevice.10.bc"
 settings = build / "CMakeCache.txt"  # which a bundle for a GPU machine lacks
 is_sanitized = settings.exists() and re.search(r"KOPT_SANITIZE\w*:BOOL=ON", settings.read_text())
+checks_threads = is_sanitized and "THREADS" in is_sanitized[0]
 config.environment["ASAN_OPTIONS"] = "allocator_may_return_null=1"  # as malloc does
+config.environment["TSAN_OPTIONS"] = "allocator_may_return_null=1:atexit_sleep_ms=0"
+
+
+def is_said_at_start(pattern):
+    # Where libraries land is random, so one start may be lucky.
+    command = [build / "bin/test-signature"]
+    runs = (subprocess.run(command, capture_output=True, check=False) for _ in range(20))
+    return any(re.search(pattern, run.stderr) for run in runs)
+
+
+# Some containers deny what a sanitizer needs.
+if is_sanitized and is_said_at_start(
+    rb"LeakSanitizer has encountered|ptrace appears to be blocked"
+):
+    lit_config.warning("leaks are not checked: LeakSanitizer may not use ptrace here")
+    config.environment["ASAN_OPTIONS"] += ":detect_leaks=0"
+if is_sanitized and is_said_at_start(rb"FATAL.*ASLR|ADDR_NO_RANDOMIZE"):
+    lit_config.warning(
+        "nothing is tested: the sanitizer needs vm.mmap_rnd_bits=28, or personality()"
+    )
+    config.unsupported = True
+
 features = {
     "sanitizer": is_sanitized,
+    "address-sanitizer": is_sanitized and not checks_threads,
     "installable": settings.exists() and not is_sanitized,
     "packages": lit_config.params.get("packages") == "1",
     "library": (build / "lib/libkopt.so").exists(),

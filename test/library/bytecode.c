@@ -48,4 +48,5 @@ int main(void) {
   for (int i = 0; i < THREAD_COUNT; i++)
     pthread_join(threads[i], nullptr);
   EXPECT(crashes > 0);
+  signal(SIGCHLD, SIG_DFL); // for LeakSanitizer
 }
