@@ -16,18 +16,10 @@ typedef struct Framework {
 } Framework;
 
 static Framework *frameworks;
-static PyObject *helpers, *known_dtypes;
-static struct {
-  PyObject *data, *ptr, *device_id, *dtype, *shape, *strides;
-} names;
+PyObject *helpers;
 
 Status prepare_frameworks(void) {
-#define INTERN(name) (names.name = PyUnicode_InternFromString(#name))
-  return INTERN(data) && INTERN(ptr) && INTERN(device_id) && INTERN(dtype) && INTERN(shape) &&
-                 INTERN(strides) && (known_dtypes = PyDict_New()) &&
-                 (helpers = PyImport_ImportModule("kopt._frameworks"))
-             ? OK
-             : FAILED;
+  return (helpers = PyImport_ImportModule("kopt._frameworks")) ? prepare_cupy() : FAILED;
 }
 
 static const DlExchange *exchange_in(PyObject *capsule) {
@@ -62,17 +54,17 @@ static const Framework *framework_of(PyObject *array) {
   return frameworks;
 }
 
-static Status fail_with(const char *message) {
+Status fail_with(const char *message) {
   PyErr_SetString(PyExc_BufferError, message);
   return FAILED;
 }
 
-static Status set_rank(View *view, Py_ssize_t rank) {
+Status set_rank(View *view, Py_ssize_t rank) {
   view->rank = (int)rank;
   return rank >= 0 && rank <= MAX_VIEW_RANK ? OK : fail_with("it has too many axes");
 }
 
-static void pack_strides(View *view) {
+void pack_strides(View *view) {
   int64_t packed = view->dtype.bytes;
   for (int axis = view->rank - 1; axis >= 0; packed *= view->sizes[axis--])
     view->byte_strides[axis] = packed;
@@ -133,61 +125,6 @@ static Status view_by_dlpack(Call *call, PyObject *array, View *view) {
   return view_tensor(&versioned->tensor, view);
 }
 
-// ---- CuPy, whose `__dlpack__` allocates and asks the driver about the pointer
-
-static Status read_dtype(PyObject *dtype, Dtype *found) {
-  static PyObject *last;
-  static Dtype last_found;
-  if (dtype == last) {
-    *found = last_found;
-    return OK;
-  }
-  OWNED *answer = Py_XNewRef(PyDict_GetItem(known_dtypes, dtype));
-  if (!answer && (!(answer = PyObject_CallMethod(helpers, "dtype_code", "(O)", dtype)) ||
-                  PyDict_SetItem(known_dtypes, dtype, answer)))
-    return FAILED;
-  *found = (Dtype){(int)PyLong_AsLong(PyTuple_GetItem(answer, 0)),
-                   PyLong_AsSsize_t(PyTuple_GetItem(answer, 1))};
-  OWNED *earlier = last;
-  last = Py_NewRef(dtype);
-  last_found = *found;
-  return OK;
-}
-
-static Status read_number(PyObject *object, PyObject *name, int64_t *number) {
-  OWNED *value = PyObject_GetAttr(object, name);
-  *number = value ? PyLong_AsLongLong(value) : -1;
-  return *number == -1 && PyErr_Occurred() ? FAILED : OK;
-}
-
-static Status read_extents(PyObject *array, PyObject *name, View *view, int64_t *extents) {
-  OWNED *tuple = PyObject_GetAttr(array, name);
-  if (!tuple)
-    return FAILED;
-  TRY(set_rank(view, PyTuple_Size(tuple)));
-  for (int axis = 0; axis < view->rank; axis++)
-    if ((extents[axis] = PyLong_AsLongLong(PyTuple_GetItem(tuple, axis))) == -1 && PyErr_Occurred())
-      return FAILED;
-  return OK;
-}
-
-static Status view_by_attributes(PyObject *array, View *view) {
-  OWNED *memory = PyObject_GetAttr(array, names.data);
-  OWNED *dtype = memory ? PyObject_GetAttr(array, names.dtype) : nullptr;
-  if (!dtype)
-    return FAILED;
-  int64_t address, device;
-  TRY(read_number(memory, names.ptr, &address));
-  TRY(read_number(memory, names.device_id, &device));
-  if (device < 0)
-    return fail_with("its memory belongs to no GPU");
-  view->data = (char *)address;
-  view->device = (int)device;
-  TRY(read_dtype(dtype, &view->dtype));
-  TRY(read_extents(array, names.shape, view, view->sizes));
-  return read_extents(array, names.strides, view, view->byte_strides);
-}
-
 // ---- The buffer protocol
 
 // Gives -1 for numbers in the other byte order, and for Python objects.
@@ -243,7 +180,7 @@ static Status view_by_access(Call *call, PyObject *array, View *view) {
   case BY_EXCHANGE:
     return view_by_exchange(array, view);
   case BY_ATTRIBUTES:
-    return view_by_attributes(array, view);
+    return view_cupy_array(array, view);
   case BY_BUFFER:
     return view_by_buffer(call, array, view);
   default:
@@ -270,11 +207,7 @@ static Status current_stream(const Framework *framework, int device, void **stre
   OWNED *number = PyLong_FromLong(device);
   OWNED *current =
       number ? PyObject_CallFunctionObjArgs(framework->current_stream, number, nullptr) : nullptr;
-  int64_t handle;
-  if (!current || read_number(current, names.ptr, &handle) != OK)
-    return FAILED;
-  *stream = (void *)handle;
-  return OK;
+  return current ? read_stream(current, stream) : FAILED;
 }
 
 // The default stream is both 0 and CU_STREAM_LEGACY.

@@ -161,9 +161,19 @@ typedef struct View {
   int64_t sizes[MAX_VIEW_RANK], byte_strides[MAX_VIEW_RANK];
 } View;
 
+extern PyObject *helpers; // the module `kopt._frameworks`
 Status prepare_frameworks(void);
+Status fail_with(const char *message);
+Status set_rank(View *view, Py_ssize_t rank);
+void pack_strides(View *view);
 Status view_array(Call *call, const Layout *layout, PyObject *array, View *view);
 bool view_buffer(const Py_buffer *buffer, View *view);
 // Makes the current stream of a GPU array's framework the call's.
 Status adopt_stream(Call *call, const Layout *layout, PyObject *array, const View *view);
 Status order_foreign_arrays(const Call *call);
+
+// ---- cupy.c
+
+Status prepare_cupy(void);
+Status view_cupy_array(PyObject *array, View *view);
+Status read_stream(PyObject *stream, void **handle); // from its `ptr`
