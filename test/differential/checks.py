@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from program import program_text
 
-TIME_LIMIT = 900  # seconds for one process
 EXACT = "--fp-contract=off"  # the reference fuses no products
 REPORTING = ("--decisions", "--mlir-print-ir-after")
 
@@ -16,6 +15,7 @@ REPORTING = ("--decisions", "--mlir-print-ir-after")
 class Setting:
     command: list
     flags: list
+    seconds: int = 900  # for one process
 
     def describe(self):
         flags = " ".join(self.flags)
@@ -35,10 +35,10 @@ class Setting:
         command = [*self.command, "-", *self.flags]
         try:
             done = subprocess.run(
-                command, input=text, capture_output=True, text=True, timeout=TIME_LIMIT
+                command, input=text, capture_output=True, text=True, timeout=self.seconds
             )
         except subprocess.TimeoutExpired:
-            return [], "", f"no end after {TIME_LIMIT} s"
+            return [], "", f"no end after {self.seconds} s"
         digests = re.findall(r"^-?\d+$", done.stdout, re.MULTILINE)  # a wrapper may print too
         if not done.returncode:
             return digests, done.stderr, None

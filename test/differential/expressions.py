@@ -49,6 +49,9 @@ class Expressions:
 
     def integer(self, type=None, depth=2):
         b, dice, type = self.b, self.dice, type or self.index_type
+        if dice.chance(0.02):  # read where it is used, however deep
+            name = dice.pick("global_id", "global_id", "thread_id", "block_id", "grid_dim")
+            return b.resize(b.id(name, dice.pick(0, 0, 1, 2)), type)
         if depth == 0 or dice.chance(0.15):
             known = self.coordinates * 2 + self.integers + [x for x, _ in self.counters] * 2
             return b.resize(dice.choice(known), type, dice.chance(0.2))

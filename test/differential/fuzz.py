@@ -36,7 +36,7 @@ TILES = [
 # The other choices that may replace the cost model's, each with its share of the batches.
 CHOICES = {
     "--band": (0.7, [1, 2, 3]),
-    "--repeats": (0.15, [2]),
+    "--repeats": (0.1, [2]),
     "--turns": (0.2, [2, 3, 4, 8]),
     "--threads": (0.2, ["32,1,1", "64,2,1", "8,4,2", "16,2,1", "96,1,1"]),
 }
@@ -76,10 +76,10 @@ def settings_for(options, dice, is_forced):
         flags = ["--tile={},{},{}".format(*dice.choice(TILES))]
         for name, (share, values) in CHOICES.items():
             flags += [f"{name}={dice.choice(values)}"] * dice.chance(share)
-    common = ["--quick-jit"] * (not sometimes(0.02)) + options.flags
-    checking = ["--verify-each"] * sometimes(0.08) + [options.watching] * sometimes(0.08)
+    common = ["--quick-jit"] * (not sometimes(0.01)) + options.flags
+    checking = ["--verify-each"] * sometimes(0.04) + [options.watching] * sometimes(0.04)
     settings = [[*flags, EXACT, *common, *checking, "--decisions"]]
-    settings += [["-O0", EXACT, *common]] * sometimes(0.04) + [[*flags, *common]] * sometimes(0.03)
+    settings += [["-O0", EXACT, *common]] * sometimes(0.02) + [[*flags, *common]] * sometimes(0.02)
     return [Setting(options.command, flags) for flags in settings]
 
 
@@ -97,16 +97,20 @@ def test_kernels(options, settings, groups, tally):
         tally.totals.update({f"kernels run {how}": len(groups) for how in setting.describe()})
 
 
-def test_batch(options, seeds):
-    tally = Tally()
-    if time.monotonic() > options.deadline:
-        return tally
+def trials_of(options, seeds, tally):
+    """Gives the settings and groups for the cost model, and those for a forced tile."""
     groups = [launches for seed in seeds if (launches := launches_of(options, seed, tally))]
     for is_forced in (False, True):
         alike = [launches for launches in groups if (launches[0].scale == "small") == is_forced]
         if alike:
-            settings = settings_for(options, Dice(f"{seeds.start} {is_forced}"), is_forced)
-            test_kernels(options, settings, alike, tally)
+            yield settings_for(options, Dice(f"{seeds.start} {is_forced}"), is_forced), alike
+
+
+def test_batch(options, seeds):
+    tally = Tally()
+    if time.monotonic() < options.deadline:
+        for settings, groups in trials_of(options, seeds, tally):
+            test_kernels(options, settings, groups, tally)
     return tally
 
 
@@ -118,14 +122,12 @@ def option_parser(description):
     add("--count", type=int, default=100, help="how many seeds")
     add("--batch", type=int, default=25, help="seeds that share two processes and their flags")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="processes at a time")
-    add("--seconds", type=float, default=math.inf, help="start no batch after this long")
     add("--thorough", action="store_true", help="make the slower checks in every batch")
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--far-gib", type=int, default=8, help="the farthest offset, which a GPU must hold")
     add("--kopt", default=str(built), help="the driver to test")
     add("--flags", type=shlex.split, default=[], help="more flags for it")
     add("--wrapper", type=shlex.split, default=[], help="a command to run it under")
-    add("--failures", type=Path, default=Path("build/failures"), help="where failing programs go")
     return parser
 
 
@@ -135,7 +137,6 @@ def prepare(parser, options):
             parser.error(f"there is no {program}")
     options.command = [*options.wrapper, options.kopt, "run", f"--device={options.device}"]
     options.watching = firings.watching_flag(options.kopt)
-    options.deadline = time.monotonic() + options.seconds
 
 
 def batches_of(options):
@@ -145,8 +146,12 @@ def batches_of(options):
 
 def main():
     parser, total = option_parser(__doc__), Tally()
-    parser.add_argument("--print", action="store_true", help="only print the first program")
+    add = parser.add_argument
+    add("--seconds", type=float, default=math.inf, help="start no batch after this long")
+    add("--failures", type=Path, default=Path("build/failures"), help="where failing programs go")
+    add("--print", action="store_true", help="only print the first program")
     options = parser.parse_args()
+    options.deadline = time.monotonic() + options.seconds
     if options.print:
         print(program_text(launches_of(options, options.first, total)), end="")
         return 0

@@ -11,7 +11,15 @@ from values import AGGREGATES, ATOMICS, F32, F64, FLOATS, I8, I32, I64, INDEX, I
 
 ELEMENTS = [F32] * 5 + [I32] * 4 + [F64, I8] * 2 + INTEGERS + FLOATS
 # A theme starts a kernel on a shape that some optimisation needs, and that chance seldom gives.
-THEMES = {"none": 70, "map rows": 6, "scan rows": 7, "accumulate": 4, "gather": 7, "table": 6}
+THEMES = {
+    "none": 66,
+    "map rows": 6,
+    "scan rows": 6,
+    "accumulate": 4,
+    "gather": 7,
+    "table": 5,
+    "in place": 6,
+}
 
 
 class Kernel:
@@ -55,8 +63,8 @@ class Kernel:
             sizes = [Axis(None, margin=size) for size in (1, 1, 4, 37, 256)]
             return [dice.choice([*sizes, Axis(TURNS), Axis(0), Axis(self.rank - 1)])]
         extents = list(reversed(range(self.rank)))
-        if self.theme == "gather":
-            return [Axis(0)]
+        if self.theme in ("gather", "in place"):
+            return [*map(Axis, extents)]
         if self.walks_rows and (role == "out" or dice.chance(0.8)):
             return [*map(Axis, extents), Axis(TURNS, margin=dice.pick(0, 0, 0, 1))]
         if dice.chance(0.25):
@@ -91,6 +99,8 @@ class Kernel:
         common_axes, likeness = self.choose_axes("out"), dice.pick(0, 0.5, 1)
         annotated, in_dialect = dice.pick(0, 0, 0.5, 1), dice.pick(0, 0, 0.5, 1)
         layouts = {"identity": 6, "rows": 2, "columns": 1, "any": 3}
+        likeness = 1 if self.theme == "in place" else likeness
+        layouts["columns"] += 5 * (self.theme == "map rows")
         common_layout, common_flat = dice.weighted(layouts), dice.chance(0.2)
         arrays = []
         for role in roles:

@@ -17,9 +17,11 @@ from machine import Machine, RejectedError
 from values import fit
 
 LARGE = 1 << 17  # threads from which the cost model coarsens
+MOST_BLOCKS = 65535  # along y or z
 MOST_ELEMENTS = 1 << 20
 TABLE_BYTES = 32 << 20  # a table for which kopt streams the other arrays
-ODD_LAYOUTS = ["misaligned", "padded", "spaced", "transposed", "reversed", "repeated", "larger"]
+# The aspects that a theme's guards are about. Its launches change these more often.
+FOCUS = {"in place": ["overlap"], "map rows": ["repeated"], "table": ["reversed", "turns"]}
 
 
 class Launch:
@@ -31,9 +33,10 @@ class Launch:
     def __init__(self, kernel, dice, earlier, scale, most_bytes):
         self.kernel, self.dice, self.scale, self.most_bytes = kernel, dice, scale, most_bytes
         self.aspects = dict(earlier.aspects) if earlier and dice.chance(0.9) else {}
-        for name in dice.sample(list(self.aspects), dice.pick(1, 1, 2) * bool(self.aspects)):
+        names = [*self.aspects, *[x for x in FOCUS.get(kernel.theme, []) if x in self.aspects] * 6]
+        for name in dice.sample(names, dice.pick(1, 1, 2) * bool(names)):
             self.aspects[name] = dice.random(), not self.aspects[name][1] or dice.chance(0.5)
-        self.oddness = dice.pick(0, 0, 0.15, 0.5)
+        self.oddness = dice.pick(0, 0, 0.15, 0.4)
         self.block = self.choose_block()
         self.extents = self.choose_extents()
         self.busy, self.grid = self.choose_grid()
@@ -115,8 +118,12 @@ class Launch:
                 grid[axis] += dice.pick(0, 1, 2, 5)
         if kernel.bounds not in ("test", "stride"):
             return grid, grid
+        if is_odd and axes[-1] and dice.chance(0.5):  # past CUDA's limit, so it runs in pieces
+            tall = [*grid[: axes[-1]], 2 * MOST_BLOCKS + 5, *grid[axes[-1] + 1 :]]
+            grid = tall if math.prod(tall) * math.prod(self.block) <= 16 * LARGE else grid
         dice = Dice(self.aspects["shape"][0])
         threads = LARGE * dice.pick(1, 1, 2, 2, 4, 8) * (self.scale == "idle")
+        threads //= 16 if kernel.walks_rows else 2 if kernel.statements.tables else 1
         while math.prod(grid) * math.prod(self.block) < threads:
             grid[dice.choice(axes)] *= 2
         return list(map(min, grid, covering)), grid
@@ -142,54 +149,69 @@ class Launch:
         limits = [x for x in limits if x * size <= self.most_bytes and not array.is_narrow]
         return dice.choice(limits or [0])
 
-    def choose_strides(self, array, dice, sizes, odd):
+    def oddity(self, name, array):
+        """Dice, if the array's layout is odd in this way. All arrays roll the same numbers."""
+        dice, is_odd = self.aspect(name)
+        if not is_odd:
+            return None
+        is_chosen = Dice(f"{dice.random()} {array.parameter}").chance(0.5)
+        return dice if dice.chance(0.5) or is_chosen else None
+
+    def choose_sizes(self, array):
+        sizes = array.sizes(self.extents)
+        for axis, static in enumerate(array.static_sizes()):
+            may_grow = static == "?" and (array, axis) not in self.kernel.measured
+            if may_grow and (dice := self.oddity("larger", array)):
+                sizes[axis] += dice.pick(1, 2, 4, 16)
+        if math.prod(sizes) > MOST_ELEMENTS:
+            raise RejectedError("too long")
+        return sizes
+
+    def choose_strides(self, array, sizes):
         """Gives the strides, the axes from the fastest on, and the elements that they span."""
-        order = list(range(array.rank))
-        is_any = array.layout == "any"
-        if array.layout != "columns" and not (is_any and "transposed" in odd):
+        order, is_any = list(range(array.rank)), array.layout == "any"
+        has_rows = array.layout != "identity" and array.rank > 1
+        if array.layout != "columns" and not (
+            is_any and has_rows and self.oddity("transposed", array)
+        ):
             order.reverse()
-        strides, span = [0] * array.rank, dice.pick(2, 3) if is_any and "spaced" in odd else 1
+        strides, span = [0] * array.rank, 2 if is_any and self.oddity("spaced", array) else 1
+        dice = has_rows and self.oddity("padded", array)
         for axis in order:
             strides[axis] = span
             span *= max(1, sizes[axis])
-            if array.layout != "identity" and "padded" in odd:
+            if dice:
                 span = dice.pick(span + 1, span + 2, span + 3, span + 16, round_up(span, 16))
         return strides, order, span
 
     def place(self, array, is_far):
-        (dice, is_odd), size = self.aspect(array.parameter.name), array.element.bytes
-        odd = dice.sample(ODD_LAYOUTS, dice.pick(1, 2, 3)) if is_odd else []
-        odd += ["misaligned"] * (is_odd and array.layout == "identity" and dice.chance(0.5))
-        sizes = array.sizes(self.extents)
-        for axis, static in enumerate(array.static_sizes()):
-            if "larger" in odd and static == "?" and (array, axis) not in self.kernel.measured:
-                sizes[axis] += dice.pick(0, 1, 4, 16)
-        if math.prod(sizes) > MOST_ELEMENTS:
-            raise RejectedError("too long")
-        strides, order, span = self.choose_strides(array, dice, sizes, odd)
-        start = GUARD_BYTES // size + ("misaligned" in odd) * dice.randint(1, 5)
+        dice, size, sizes = self.dice, array.element.bytes, self.choose_sizes(array)
+        strides, order, span = self.choose_strides(array, sizes)
+        is_odd = bool(self.oddity("misaligned", array))
+        start = GUARD_BYTES // size + is_odd * dice.randint(1, 5)
         placement = Placement(new_buffer(dice, array, span + 5), start, sizes, strides)
         far = is_far and self.far_elements(array)
         if array.base:
             far = far or array.is_table * TABLE_BYTES // size
-            return self.place_after_base(array, dice, placement, far, is_odd)
+            return self.place_after_base(array, placement, far)
         static = array.static_strides()
         free = [axis for axis in order if static[axis] == "?" and array.layout != "identity"]
         if far and (outer := order[-1]) in free and 2 <= sizes[outer] <= 300:
             buffer = placement.buffer = new_buffer(dice, array, strides[outer] + 5)
             strides[outer] = round_up(far // (sizes[outer] - 1), 16) + dice.pick(-16, 0, 16, 4096)
             buffer.rows, buffer.pitch = sizes[outer], strides[outer] * size
-        elif free and "reversed" in odd:
+        elif free and (dice := self.oddity("reversed", array)):
             axis = dice.choice(free)
             placement.offset += max(0, sizes[axis] - 1) * strides[axis]
             strides[axis] *= -1
-        elif free and "repeated" in odd:  # a race, unless it is read or stays within a thread
-            strides[dice.choice(free)] = 0
+        elif free and (dice := self.oddity("repeated", array)):
+            strides[dice.choice(free)] = 0  # a race, unless it is read or stays within a thread
         return placement
 
-    def place_after_base(self, array, dice, placement, far, is_odd):
+    def place_after_base(self, array, placement, far):
         """Grows the array at its start, by as many elements as the kernel will skip."""
         (size,), (stride,) = placement.sizes, placement.strides
+        dice, is_odd = self.aspect(array.base.name)
         base = dice.randint(0, 9) if is_odd else dice.pick(0, 16, 32)
         if stride == 1 and far:
             is_short = far == 2**32 and array.base.type.bits == 32

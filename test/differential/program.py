@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arrays import kernel_op
-from builder import Builder, indent, names, types
+from builder import Builder, declarations, indent, names, types
 from values import I64, INDEX
 
 HELPERS = Path(__file__).with_name("host.mlir.in").read_text().splitlines()
@@ -14,31 +14,51 @@ class Host(Builder):
     def emit(self, text, type):
         return self.machine_op(text, type, None)
 
-    def indices(self, *numbers):
-        return [self.constant(number, INDEX) for number in numbers]
+    def invoke(self, name, operands, result=None):
+        text = f"call @{name}({names(operands)}) : ({types(operands)}) -> {result or '()'}"
+        return self.emit(text, result) if result else self.effect([text])
 
-    def rows(self, buffer):
-        return self.indices(buffer.lead, buffer.pitch, buffer.rows, buffer.row_bytes // 8)
+    def function(self, name, parameters=()):
+        body = indent([*self.prologue.lines, *self.block.lines, "return"])
+        return [f"func.func @{name}({declarations(parameters)}) {{", *body, "}"]
 
-    def make(self, buffer):
-        words = [self.constant(word, I64) for word in (buffer.seed, buffer.keep, buffer.set)]
-        operands = [*self.indices(buffer.bytes), *self.rows(buffer), *words]
-        return self.emit(f"call @make({names(operands)}) : ({types(operands)}) -> {BYTES}", BYTES)
 
-    def digest(self, buffer, memory):
-        operands = [memory, *self.rows(buffer)]
-        self.effect([f"call @digest({names(operands)}) : ({types(operands)}) -> ()"])
+class Launcher(Host):
+    """A function that makes one launch. Its text is the same for all launches of the kernel."""
 
-    def array(self, array, placement, memory):
+    def __init__(self, launch):
+        super().__init__("launch")
+        self.arguments = {}  # for each parameter, this launch's number or buffer
+        kernel = launch.kernel
+        given = {x: self.parameter(launch.scalars[x], x.type) for x in launch.scalars}
+        for array in kernel.arrays:
+            given[array.parameter] = self.array(array, launch.placements[array.parameter])
+        operands = [given[x] for x in kernel.parameters()]
+        type, fields = kernel.bundle
+        operands += [self.bundle(type, [given[x] for x in fields])] if fields else []
+        grid, block = (names(map(self.parameter, sizes)) for sizes in (launch.grid, launch.block))
+        arguments = ", ".join(f"{x} : {x.type}" for x in operands)
+        geometry = f"blocks in ({grid}) threads in ({block})"
+        self.effect([f"gpu.launch_func @kernels::@{kernel.name} {geometry} args({arguments})"])
+
+    def parameter(self, argument, type=INDEX):
+        value = self.new(type, "p")
+        self.arguments[value] = argument
+        return value
+
+    def array(self, array, placement):
         def mixed(numbers, static):
             pairs = zip(numbers, static, strict=True)
-            return names(self.constant(x, INDEX) if fixed == "?" else x for x, fixed in pairs)
+            return names(self.parameter(x) if fixed == "?" else x for x, fixed in pairs)
 
+        memory = self.parameter(placement.buffer, BYTES)
         size, type = array.element.bytes, f"memref<?x{array.element}>"
         skipped = placement.offset if array.layout == "identity" else 0
-        start, count = self.indices(skipped * size, placement.buffer.bytes // size - skipped)
+        start, count = map(
+            self.parameter, [skipped * size, placement.buffer.bytes // size - skipped]
+        )
         flat = self.emit(f"memref.view {memory}[{start}][{count}] : {BYTES} to {type}", type)
-        offset = 0 if array.layout == "identity" else self.constant(placement.offset, INDEX)
+        offset = 0 if array.layout == "identity" else self.parameter(placement.offset)
         view = self.emit(
             f"memref.reinterpret_cast {flat} to offset: [{offset}], "
             f"sizes: [{mixed(placement.sizes, array.static_sizes())}], "
@@ -58,22 +78,25 @@ class Host(Builder):
             struct = self.emit(f"llvm.insertvalue {field}, {struct}[{at}] : {type}", type)
         return struct
 
-    def launch(self, launch):
-        kernel = launch.kernel
-        memories = {buffer: self.make(buffer) for buffer in launch.buffers}
-        given = {x: self.constant(number, x.type) for x, number in launch.scalars.items()}
-        for array in kernel.arrays:
-            placement = launch.placements[array.parameter]
-            given[array.parameter] = self.array(array, placement, memories[placement.buffer])
-        operands = [given[x] for x in kernel.parameters()]
-        type, fields = kernel.bundle
-        operands += [self.bundle(type, [given[x] for x in fields])] if fields else []
-        grid, block = names(self.indices(*launch.grid)), names(self.indices(*launch.block))
-        arguments = ", ".join(f"{x} : {x.type}" for x in operands)
-        geometry = f"blocks in ({grid}) threads in ({block})"
-        self.effect([f"gpu.launch_func @kernels::@{kernel.name} {geometry} args({arguments})"])
-        for buffer in launch.buffers:
-            self.digest(buffer, memories[buffer])
+
+def trial(launch, launcher):
+    """Host code that fills the buffers, calls the launcher, and prints their digests."""
+    host = Host("trial")
+
+    def rows(buffer):
+        numbers = buffer.lead, buffer.pitch, buffer.rows, buffer.row_bytes // 8
+        return [host.constant(number, INDEX) for number in numbers]
+
+    memories = {}
+    for buffer in launch.buffers:
+        words = [host.constant(word, I64) for word in (buffer.seed, buffer.keep, buffer.set)]
+        operands = [host.constant(buffer.bytes, INDEX), *rows(buffer), *words]
+        memories[buffer] = host.invoke("make", operands, BYTES)
+    operands = [memories.get(x) or host.constant(x, p.type) for p, x in launcher.arguments.items()]
+    host.invoke(f"launch_{launch.kernel.name}", operands)
+    for buffer, memory in memories.items():
+        host.invoke("digest", [memory, *rows(buffer)])
+    return host
 
 
 def summary(launch):
@@ -91,12 +114,12 @@ def program_text(launches):
     kernels = dict.fromkeys(launch.kernel for launch in launches)
     device = [line for kernel in kernels for line in kernel.lines()]
     lines = ["gpu.module @kernels {", *indent(device), "}"]
-    calls = []
+    main, launchers = Host("main"), {}
     for number, launch in enumerate(launches):
-        host = Host("main")
-        host.launch(launch)
-        lines += [*summary(launch), f"func.func @launch{number}() {{"]
-        lines += [*indent([*host.prologue.lines, *host.block.lines, "return"]), "}"]
-        calls.append(f"call @launch{number}() : () -> ()")
-    lines += ["func.func @main() {", *indent([*calls, "return"]), "}", *HELPERS]
+        launcher = launchers[launch.kernel] = Launcher(launch)
+        lines += [*summary(launch), *trial(launch, launcher).function(f"trial{number}")]
+        main.invoke(f"trial{number}", [])
+    for kernel, launcher in launchers.items():
+        lines += launcher.function(f"launch_{kernel.name}", launcher.arguments)
+    lines += [*main.function("main"), *HELPERS]
     return "\n".join(["module attributes {gpu.container_module} {", *indent(lines), "}", ""])

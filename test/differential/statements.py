@@ -60,12 +60,15 @@ class Statements:
                 e.counters.append((counter, e.extents[TURNS]))
                 self.depth += MOST_DEPTH - 1
                 result = work(carried[0] if carried else total, [0, 0, 0, 1, 2])
-                self.finish(result)
+                self.finish(self.reread(result) if dice.chance(0.4) else result)
             return [result] * len(carried)
 
         if theme in ("map rows", "scan rows"):
             first, step = dice.pick(0, 0, 0, 1), dice.pick(1, 1, 1, 1, 1, 2)
             b.loop(first, e.extents[TURNS], step, [total] * (theme == "scan rows"), turn)
+        elif theme == "in place":
+            e.tidiness = 1
+            self.finish(work(self.write(work(total, [0, 1])), [0, 1, 2]))
         elif theme == "accumulate":
             self.finish(self.accumulate(work(total, [0, 0, 1])))
         else:
