@@ -282,16 +282,23 @@ Effects effects_within(Op op) {
   return gathering.effects;
 }
 
-static bool is_removable(Op op) {
+static bool looks_dead(Op op) {
   if (!is_unused(op) || IS_NULL(mlirOperationGetNextInBlock(op)) || has_attr(op, "sym_name"))
     return false;
-  // A loop that only reads may be waiting for another thread.
-  return !is_op(op, "scf.while") && !(effects_within(op) & ~(READS | ALLOCATES | MAY_TRAP));
+  return !is_op(op, "scf.while"); // a loop that only reads may be waiting for another thread
 }
 
 void erase_dead_ops(Arena *arena, Op root) {
   Ops ops = ops_in(arena, root, nullptr);
-  for (int i = ops.count - 1; i >= 0; i--)
-    if (is_removable(ops.items[i]))
-      erase_op(ops.items[i]);
+  Map with_effects = {.arena = arena}; // known from an op within, so that no nest is walked again
+  for (int i = ops.count - 1; i >= 0; i--) {
+    Op op = ops.items[i];
+    bool is_known = map_get(&with_effects, op.ptr);
+    if (!is_known && !looks_dead(op))
+      continue;
+    if (is_known || effects_within(op) & ~(READS | ALLOCATES | MAY_TRAP))
+      map_set(&with_effects, parent_op(op).ptr, op.ptr);
+    else
+      erase_op(op);
+  }
 }
