@@ -1,5 +1,7 @@
 #include "support/stack.h"
 
+#include "support/heap.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -39,6 +41,7 @@ static thread_local DeepWork *current;
 static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
 static void *run_work(void *pointer) {
+  prepare_heap();
   current = pointer;
   pthread_rwlock_rdlock(&fork_lock);
   if (setjmp(current->escape) == 0)

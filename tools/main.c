@@ -1,5 +1,6 @@
 // The kopt driver.
 #include "lowering/plugin_loader.h"
+#include "support/heap.h"
 #include "tools/last_resort.h"
 #include "tools/messages.h"
 #include "tools/session.h"
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static void print_passes(Passes passes) {
   EACH (pass, passes)
@@ -46,16 +46,8 @@ typedef struct Words {
   char **items;
 } Words;
 
-// Any compilation needs this much. One system call maps it far faster than a thousand faults.
-static void map_heap_ahead(void) {
-  enum { PAGE_BYTES = 4096, FIRST_BYTES = 4 << 20 };
-  char *top = malloc(PAGE_BYTES);
-  (void)madvise(top - (uintptr_t)top % PAGE_BYTES, FIRST_BYTES, MADV_POPULATE_WRITE);
-  free(top);
-}
-
 static int drive(void *context) {
-  map_heap_ahead();
+  prepare_heap();
   const Words *words = context;
   Arena arena = {};
   Command command;
