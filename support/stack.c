@@ -16,16 +16,21 @@ size_t deep_stack_bytes(void) {
   return (mebibytes < MOST_MEBIBYTES ? mebibytes : MOST_MEBIBYTES) << 20;
 }
 
-void run_on_deep_thread(void *(*start)(void *context), void *context) {
+bool start_deep_thread(pthread_t *thread, void *(*start)(void *context), void *context) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, deep_stack_bytes());
+  bool has_started = pthread_create(thread, &attributes, start, context) == 0;
+  pthread_attr_destroy(&attributes);
+  return has_started;
+}
+
+void run_on_deep_thread(void *(*start)(void *context), void *context) {
   pthread_t thread;
-  if (pthread_create(&thread, &attributes, start, context) == 0)
+  if (start_deep_thread(&thread, start, context))
     pthread_join(thread, nullptr);
   else
     start(context); // under a limit on address space
-  pthread_attr_destroy(&attributes);
 }
 
 typedef struct DeepWork {

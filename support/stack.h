@@ -3,11 +3,14 @@
 
 #include "support/status.h"
 
+#include <pthread.h>
 #include <stddef.h>
 #include <sys/types.h>
 
 // Only the pages that are used cost memory, but all count against a limit on address space.
 size_t deep_stack_bytes(void);
+
+bool start_deep_thread(pthread_t *thread, void *(*start)(void *context), void *context);
 
 // MLIR's parser, verifier and printer all recurse, and the caller's thread may have little stack.
 // So `start` runs on a thread of its own, while this one waits.

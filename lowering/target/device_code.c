@@ -81,6 +81,19 @@ void prepare_nvptx(void) {
   pthread_once(&once, initialize_nvptx);
 }
 
+void add_llvm_context(DeviceCode *code) {
+  code->context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(code->context, record_error, code);
+}
+
+static LLVMTargetMachineRef machine_of(DeviceCode *code) {
+  if (!code->machine)
+    code->machine = LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), NVPTX_TRIPLE,
+                                            target_of(code->compilation)->name, code->features,
+                                            backend_level, LLVMRelocDefault, LLVMCodeModelDefault);
+  return code->machine;
+}
+
 Status open_device_code(Compilation *c, DeviceCode *code) {
   *code = (DeviceCode){.compilation = c};
   int version = ptx_version_of(c), accepted = c->options.max_ptx_version;
@@ -91,11 +104,11 @@ Status open_device_code(Compilation *c, DeviceCode *code) {
                             target_of(c)->name, version / 10, version % 10, accepted / 10,
                             accepted % 10);
   prepare_nvptx();
-  code->context = LLVMContextCreate();
-  LLVMContextSetDiagnosticHandler(code->context, record_error, code);
-  code->machine = LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), NVPTX_TRIPLE,
-                                          target_of(c)->name, format(c->arena, "+ptx%d", version),
-                                          backend_level, LLVMRelocDefault, LLVMCodeModelDefault);
+  code->features = format(c->arena, "+ptx%d", version);
+  add_llvm_context(code);
+  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine_of(code));
+  code->data_layout = take_message(c->arena, LLVMCopyStringRepOfTargetData(layout));
+  LLVMDisposeTargetData(layout);
   return OK;
 }
 
@@ -124,9 +137,14 @@ Status parse_device_code(DeviceCode *code, const char *text, size_t length) {
   return failed ? fail_compilation(c, "%s", problem) : OK;
 }
 
+const char *print_device_code(DeviceCode *code) {
+  LLVMSetModuleIdentifier(code->module, "kopt", strlen("kopt"));
+  return take_message(code->compilation->arena, LLVMPrintModuleToString(code->module));
+}
+
 Status optimize_device_code(DeviceCode *code) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(code->module, llvm_passes, code->machine, options);
+  LLVMErrorRef error = LLVMRunPasses(code->module, llvm_passes, machine_of(code), options);
   LLVMDisposePassBuilderOptions(options);
   if (!error)
     return OK;
@@ -145,8 +163,8 @@ static void run_back_end(void *context) {
   DeviceCode *code = ((BackEnd *)context)->code;
   LLVMMemoryBufferRef buffer;
   char *message = nullptr;
-  if (LLVMTargetMachineEmitToMemoryBuffer(code->machine, code->module, LLVMAssemblyFile, &message,
-                                          &buffer))
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine_of(code), code->module, LLVMAssemblyFile,
+                                          &message, &buffer))
     code->error = take_message(code->compilation->arena, message);
   append_bytes(((BackEnd *)context)->out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
   LLVMDisposeMemoryBuffer(buffer);
@@ -179,4 +197,13 @@ Status generate_ptx(DeviceCode *code, Text *out) {
              ? fail_in_back_end(c, IS_NULL(c->module) ? c->module : device_module(c->module),
                                 target_of(c)->name, code->error)
              : OK;
+}
+
+// The back end's output depends on the order of LLVM's use lists, which the text does not keep. So
+// it always starts from the text, and a printed llvm stage gives the same bytes as the source.
+Status optimize_to_ptx(DeviceCode *code, Text *out) {
+  TRY(optimize_device_code(code));
+  const char *text = print_device_code(code);
+  TRY(parse_device_code(code, text, strlen(text)));
+  return generate_ptx(code, out);
 }

@@ -8,8 +8,9 @@
 
 typedef struct DeviceCode {
   Compilation *compilation;
+  const char *features, *data_layout; // of the machine
   LLVMContextRef context;
-  LLVMTargetMachineRef machine;
+  LLVMTargetMachineRef machine; // null until it is needed
   LLVMModuleRef module;
   const char *error; // the first that LLVM has reported
 } DeviceCode;
@@ -25,15 +26,23 @@ typedef struct DeviceCode {
 // `code` must stay where it is until it is closed, which it needs even after a failure.
 Status open_device_code(Compilation *c, DeviceCode *code);
 void close_device_code(DeviceCode *code);
+// Opens code that has been given the features and the data layout of another.
+void add_llvm_context(DeviceCode *code);
 
 // Each of these two fills `code->module`.
-Status translate_device_code(DeviceCode *code); // from the nvvm stage
+Status translate_device_code(DeviceCode *code, Ops symbols); // from the nvvm stage
 Status parse_device_code(DeviceCode *code, const char *text, size_t length);
 
 // Links the user's bitcode and libdevice, and leaves only the entries visible.
 Status link_device_code(DeviceCode *code);
 Status optimize_device_code(DeviceCode *code);
+const char *print_device_code(DeviceCode *code);
 Status generate_ptx(DeviceCode *code, Text *out);
+Status optimize_to_ptx(DeviceCode *code, Text *out);
+
+// Takes `symbols` from the nvvm stage to PTX on several threads, with the same bytes as the steps
+// above give. False, with nothing said, if they do not suit that or if a step fails.
+bool compile_in_parts(DeviceCode *whole, Ops symbols, Text *out);
 
 // Copies a string that LLVM has allocated, and frees it.
 const char *take_message(Arena *arena, char *message);

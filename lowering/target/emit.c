@@ -2,6 +2,7 @@
 // each can be fed back in.
 #include "lowering/embed/embed.h"
 #include "lowering/pipeline.h"
+#include "lowering/target/availability.h"
 #include "lowering/target/device_code.h"
 #include "lowering/target/manifest.h"
 #include "lowering/target/targets.h"
@@ -81,40 +82,53 @@ static Status resume(Compilation *c, const char **indented) {
   return OK;
 }
 
-static Status make_llvm_ir(DeviceCode *code, const char **manifest) {
-  TRY(write_manifest(code->compilation, false, manifest));
-  TRY(translate_device_code(code));
-  TRY(link_device_code(code));
-  LLVMSetModuleIdentifier(code->module, "kopt", strlen("kopt"));
-  return optimize_device_code(code);
+static Ops device_symbols(Compilation *c) {
+  Ops symbols = {};
+  Op device = device_module(c->module);
+  if (!IS_NULL(device))
+    EACH_OP (op, region_block(device, 0))
+      PUSH(c->arena, symbols, op);
+  return symbols;
 }
 
-static const char *llvm_text(DeviceCode *code) {
-  return take_message(code->compilation->arena, LLVMPrintModuleToString(code->module));
+static Status check_nvvm_stage(Compilation *c, const char **manifest) {
+  TRY(write_manifest(c, false, manifest));
+  TRY(check_availability(c, c->module));
+  return check_wide_atomics(c);
+}
+
+static Status make_llvm_ir(DeviceCode *code) {
+  TRY(translate_device_code(code, device_symbols(code->compilation)));
+  return link_device_code(code);
 }
 
 static Status print_llvm_stage(DeviceCode *code, Text *out) {
   const char *manifest;
-  TRY(make_llvm_ir(code, &manifest));
+  TRY(check_nvvm_stage(code->compilation, &manifest));
+  TRY(make_llvm_ir(code));
+  TRY(optimize_device_code(code));
   attach_manifest(code, manifest);
-  append(out, "%s", llvm_text(code));
+  append(out, "%s", print_device_code(code));
   return OK;
 }
 
-// The back end's output depends on the order of LLVM's use lists, which the text does not keep. So
-// it always starts from the text, and a printed llvm stage gives the same bytes as the source.
-static Status print_ptx_stage(DeviceCode *code, Text *out) {
+static Status make_ptx(DeviceCode *code, Text *out, const char **manifest) {
   Compilation *c = code->compilation;
-  const char *manifest;
   if (c->stage == STAGE_LLVM) {
     TRY(parse_device_code(code, c->source, c->source_length));
-    manifest = attached_manifest(code);
-  } else {
-    TRY(make_llvm_ir(code, &manifest));
-    const char *ir = llvm_text(code);
-    TRY(parse_device_code(code, ir, strlen(ir)));
+    *manifest = attached_manifest(code);
+    return generate_ptx(code, out);
   }
-  TRY(generate_ptx(code, out));
+  TRY(check_nvvm_stage(c, manifest));
+  if (compile_in_parts(code, device_symbols(c), out))
+    return OK;
+  TRY(make_llvm_ir(code));
+  return optimize_to_ptx(code, out);
+}
+
+static Status print_ptx_stage(DeviceCode *code, Text *out) {
+  const char *manifest;
+  TRY(make_ptx(code, out, &manifest));
   append(out, "%s%s\n", manifest_comment, manifest);
   return OK;
 }

@@ -33,9 +33,11 @@ void prepare_fatal_errors(void) {
 
 const char *catch_fatal_error(Arena *arena, void (*work)(void *context), void *context) {
   jmp_buf point;
+  struct Escape outer = escape;
   escape = (struct Escape){&point, arena};
   if (setjmp(point) == 0)
     work(context);
-  escape.point = nullptr;
-  return escape.reason;
+  const char *reason = escape.reason;
+  escape = outer;
+  return reason;
 }

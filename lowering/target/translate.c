@@ -1,23 +1,13 @@
 // From the nvvm stage to LLVM IR.
 #include "lowering/pass.h"
-#include "lowering/target/availability.h"
 #include "lowering/target/device_code.h"
 #include "lowering/target/llvm_setup.h"
 
-#include <llvm-c/Target.h>
 #include <mlir-c/Dialect/LLVM.h>
 #include <mlir-c/RegisterEverything.h>
 #include <mlir-c/Target/LLVMIR.h>
 #include <pthread.h>
 #include <string.h>
-
-static void describe_target(DeviceCode *code, Builder *b, Op module) {
-  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(code->machine);
-  const char *text = take_message(b->arena, LLVMCopyStringRepOfTargetData(layout));
-  LLVMDisposeTargetData(layout);
-  set_attr(module, "llvm.data_layout", string_attr(b, text));
-  set_attr(module, "llvm.target_triple", string_attr(b, NVPTX_TRIPLE));
-}
 
 void prepare_line_info(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -48,29 +38,26 @@ static void drop_kernel_attributes(Builder *b, Op function) {
     set_attr(function, "arg_attrs", array_attr(b, parameters));
 }
 
-static Status translate_copy(DeviceCode *code, Op copy) {
+static Status translate_copy(DeviceCode *code, Ops symbols, Op copy) {
   Compilation *c = code->compilation;
   Builder b = builder_at_start(c->arena, region_block(copy, 0));
-  Op device = device_module(c->module);
-  if (!IS_NULL(device))
-    EACH_OP (op, region_block(device, 0))
-      insert_op(&b, mlirOperationClone(op));
+  EACH (symbol, symbols)
+    insert_op(&b, mlirOperationClone(*symbol));
   EACH_OP (op, b.block)
     drop_kernel_attributes(&b, op);
   mlirRegisterAllLLVMTranslations(c->context);
   mlirContextGetOrLoadDialect(c->context, string_ref("llvm"));
-  describe_target(code, &b, copy);
+  set_attr(copy, "llvm.data_layout", string_attr(&b, code->data_layout));
+  set_attr(copy, "llvm.target_triple", string_attr(&b, NVPTX_TRIPLE));
   if (c->options.line_info)
     TRY(add_line_info(c, copy));
   code->module = mlirTranslateModuleToLLVMIR(copy, code->context);
   return code->module ? OK : fail(c->module, "the device code does not translate to LLVM IR");
 }
 
-Status translate_device_code(DeviceCode *code) {
-  TRY(check_availability(code->compilation, code->compilation->module));
-  TRY(check_wide_atomics(code->compilation));
+Status translate_device_code(DeviceCode *code, Ops symbols) {
   MlirModule copy = mlirModuleCreateEmpty(mlirOperationGetLocation(code->compilation->module));
-  Status status = translate_copy(code, mlirModuleGetOperation(copy));
+  Status status = translate_copy(code, symbols, mlirModuleGetOperation(copy));
   mlirModuleDestroy(copy);
   return status;
 }
