@@ -66,7 +66,7 @@ static void with_new_scalar(Bench *b) {
   by_library(b);
 }
 
-// There are more addresses than the launcher remembers, so it evaluates the guards each time.
+// There are more addresses than the launcher remembers, so no launch finds its plan ready.
 static void with_new_array(Bench *b) {
   static int turn;
   char *first = b->work.arrays[0].data;
