@@ -5,7 +5,7 @@
 
 constexpr uint32_t SPINS_PER_YIELD = 16;
 
-void suspend(Lane *lane, LaneState state) {
+ENDS_FIBER void suspend(Lane *lane, LaneState state) {
   lane->state = state;
   switch_fiber(&lane->fiber, &lane->worker->scheduler);
 }
@@ -51,12 +51,12 @@ void cpu_yield(CpuThread *thread) {
     suspend(lane, LANE_READY);
 }
 
-void cpu_exit(CpuThread *thread) {
+ENDS_FIBER void cpu_exit(CpuThread *thread) {
   suspend((Lane *)thread, LANE_DONE);
   __builtin_unreachable();
 }
 
-static void lane_fiber(void *argument) {
+ENDS_FIBER static void lane_fiber(void *argument) {
   Lane *lane = argument;
   const CpuLaunch *launch = lane->worker->launch;
   launch->function->entry->run(launch->parameters, &lane->thread, 1);

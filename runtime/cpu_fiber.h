@@ -17,6 +17,10 @@ typedef struct Fiber {
   void *stack_pointer; // while it is not running
 } Fiber;
 
+// For a function that may be under way when its fiber ends. ThreadSanitizer would see calls that
+// never return, until its own stack overflowed.
+#define ENDS_FIBER [[clang::disable_sanitizer_instrumentation]]
+
 // A fiber that will call `body`, which must not return. Its stack ends at `top`.
 Fiber make_fiber(char *top, void (*body)(void *), void *argument);
 void switch_fiber(Fiber *from, const Fiber *to);

@@ -91,7 +91,7 @@ static void run_share(Worker *worker) {
   }
 }
 
-static void share_fiber(void *argument) {
+ENDS_FIBER static void share_fiber(void *argument) {
   Worker *worker = argument;
   run_share(worker);
   switch_fiber(&(Fiber){}, &worker->scheduler);

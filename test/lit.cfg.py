@@ -102,6 +102,7 @@ if is_sanitized and is_said_at_start(rb"FATAL.*ASLR|ADDR_NO_RANDOMIZE"):
 features = {
     "sanitizer": is_sanitized,
     "address-sanitizer": is_sanitized and not checks_threads,
+    "thread-sanitizer": checks_threads,
     "installable": settings.exists() and not is_sanitized,
     "packages": lit_config.params.get("packages") == "1",
     "library": (build / "lib/libkopt.so").exists(),

@@ -1,5 +1,7 @@
 // The CPU device, with entries written in C.
 // RUN: test-cpu_device
+// After one fault that is handled, ThreadSanitizer leaves signals blocked.
+// UNSUPPORTED: thread-sanitizer
 #include "runtime/cpu_kernel.h"
 #include "support/arena.h"
 

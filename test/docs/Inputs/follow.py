@@ -18,7 +18,7 @@ SKIPPED = {
     r"apt-get|pip install|ssh ": "needs the network",
     r"--device=cuda|\bnvcc |gpu-test|dist/unpacked|bench/\S+\.py": "needs a GPU",
     r"scripts/|cmake -B|ninja |cpack ": "builds or tests kopt, as .ci/run does",
-    r"_SIZE=\d{3}|--size=\d{3}|kopt tune|test/(differential|fuzz)/|test-library-load": "takes minutes",
+    r"_SIZE=\d{3}|--size=\d{3}|kopt tune|--count=\d{4}|--seconds=|-load ": "takes minutes",
 }
 if not shutil.which("ptxas"):
     SKIPPED["--emit=cubin"] = "needs ptxas"
@@ -49,7 +49,9 @@ def failed_blocks(page, checkout):
         is_transcript = block.startswith("$ ")
         if language != "sh" and not is_transcript:
             continue
-        commands = [line.removeprefix("$ ") for line in lines if line.startswith("$ ") == is_transcript]
+        commands = [
+            line.removeprefix("$ ") for line in lines if line.startswith("$ ") == is_transcript
+        ]
         kept = [line for line in commands if not line.startswith("#") and not is_skipped(line)]
         run = subprocess.run(
             ["bash", "-e", "-o", "pipefail", "-c", "\n".join(kept)],
