@@ -159,7 +159,8 @@ static const Row gpu_ops[] = {
     HAS("printf", VISIBLE),
 };
 
-static const Row nvvm_ops[] = {HAS("bar.warp.sync", WARP)};
+static const Row nvvm_ops[] = {HAS("bar.warp.sync", WARP), HAS("vote.sync", WARP),
+                               PURE("dot.accumulate.4way")};
 static const Row scf_ops[] = {
     PURE("if"),
     PURE("for"),

@@ -57,6 +57,7 @@ static const struct {
     {"kernel.fp_contract", ON_MODULE, is_string, "a string"},
     {"kernel.signatures", ON_MODULE, is_dictionary, "a dictionary"},
     {"kernel.stages_rows", ON_FUNCTION, is_unit, "no value"},
+    {"kernel.stages_records", ON_FUNCTION, is_unit, "no value"},
     {"kernel.loads_early", ON_FUNCTION, is_unit, "no value"},
     {"kernel.outlined", ON_FUNCTION, is_unit, "no value"},
     {"kernel.of", ON_FUNCTION, is_string, "a string"},

@@ -46,7 +46,9 @@ static const struct {
     {STAGE_GPU, "hoist-allocas"}, // out of the tests that coarsening adds
     {STAGE_GPU, "unroll-long-loops"},
     {STAGE_GPU, "widen-accesses"},
+    {STAGE_GPU, "sum-bytes"},
     {STAGE_GPU, "stage-rows"},
+    {STAGE_GPU, "stage-records"},
     {STAGE_GPU, "combine-atomics"},
     {STAGE_GPU, "narrow-indices"},
     {STAGE_GPU, "share-addresses"}, // on 32-bit offsets, whose forms need no proof against wrapping
@@ -59,6 +61,7 @@ static const struct {
     {STAGE_GPU, "hoist-allocas"},
     {STAGE_GPU, "map-threads"},
     {STAGE_GPU, "overlap-launches"},
+    {STAGE_GPU, "batch-divisions"}, // after all that would find its intrinsics opaque
     {STAGE_GPU, "finish-variants"},
     {STAGE_GPU, "fit-parameters"}, // once it is known which parameters are left
 

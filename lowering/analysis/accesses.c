@@ -1,6 +1,7 @@
 #include "lowering/analysis/accesses.h"
 
 #include "dialects/effects.h"
+#include "lowering/analysis/alignment.h"
 
 static bool is_readonly(Arena *arena, Value base) {
   for (Op hint = defining_op(base); is_op(hint, "kernel.cache");
@@ -24,7 +25,8 @@ Access access_through(Indices *in, Op op, Value pointer, Type type, bool is_stor
                    pointer_space(type_of(pointer)),
                    form_of(in, pointer),
                    base,
-                   is_readonly(b.arena, base)};
+                   is_readonly(b.arena, base),
+                   .copy = int_attr_or(op, COPY_NUMBER, -1)};
   for (Op outer = parent_op(op); !is_function(outer); outer = parent_op(outer))
     access.loop_depth += IS_ONE_OF(outer, "scf.for", "scf.while");
   return access;
@@ -66,7 +68,7 @@ static Value own_memory(Value base) {
 }
 
 bool may_alias(Indices *in, const Access *a, const Access *b) {
-  if (a->is_readonly || b->is_readonly)
+  if (a->is_readonly || b->is_readonly || (a->copy != b->copy && MIN(a->copy, b->copy) >= 0))
     return false;
   if (a->address.sum == b->address.sum) {
     int64_t distance = (int64_t)((uint64_t)b->address.constant - (uint64_t)a->address.constant);
@@ -84,6 +86,13 @@ bool may_alias(Indices *in, const Access *a, const Access *b) {
   int low = argument_number(in->v, MIN(first, second)),
       high = argument_number(in->v, MAX(first, second));
   return !guard(in->v, "disjoint(arg%d, arg%d)", low, high);
+}
+
+int64_t address_residue(Indices *in, const Access *access, Form address, int64_t modulus) {
+  if (access->space == SPACE_SHARED && !IS_NULL(own_memory(access->base)) &&
+      modulus <= SHARED_ALIGNMENT)
+    address = subtract_forms(&in->algebra, address, form_of(in, access->base));
+  return residue_of(in, address, modulus);
 }
 
 bool place_in_piece(Indices *in, const Access *access, Form address, int64_t piece, Form *place) {

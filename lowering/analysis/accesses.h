@@ -3,6 +3,8 @@
 
 #include "lowering/analysis/indices.h"
 
+#define COPY_NUMBER "copy" // the attribute behind `Access.copy`
+
 typedef struct Access {
   Op op;
   Value pointer, mask; // the mask is null if it always happens
@@ -14,6 +16,7 @@ typedef struct Access {
   Value base;       // the pointer that it counts from, with that one's hints
   bool is_readonly; // nothing writes it during the launch
   int loop_depth;
+  int64_t copy; // of a tile, if it is that logical thread's alone; else -1
 } Access;
 typedef LIST(Access) Accesses;
 
@@ -22,8 +25,11 @@ bool access_of(Indices *in, Op op, Access *access);
 Access access_through(Indices *in, Op op, Value pointer, Type type, bool is_store); // for any op
 Accesses accesses_in(Indices *in, Op root);
 
-// Whether the two may touch the same byte, in one thread. It may add a guard.
+// Whether the two may touch the same byte, in one logical thread. It may add a guard.
 bool may_alias(Indices *in, const Access *a, const Access *b);
+
+// `residue_of` an address that counts from the access's base, which may be a workgroup buffer.
+int64_t address_residue(Indices *in, const Access *access, Form address, int64_t modulus);
 
 // Finds a form that, modulo the elements in `piece` bytes, is the place of `address` within an
 // aligned piece. It may add a guard on the pointer.

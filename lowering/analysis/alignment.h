@@ -3,6 +3,8 @@
 
 #include "dialects/types.h"
 
+enum { SHARED_ALIGNMENT = 16 }; // of each buffer in shared memory
+
 int64_t known_alignment(Arena *arena, Value pointer); // from `llvm.align` and the offsets since
 
 // The most that any access through `pointer` claims, in callees too. INT64_MAX if it cannot be

@@ -66,7 +66,7 @@ static int64_t sample_atom(const Atom *atom, const Point *point) {
   case PROGRESS:
     return (int64_t)((uint64_t)left * (uint64_t)point->turn);
   case QUOTIENT:
-    return left / MAX(1, right);
+    return left / MAX(1, right) - (left % MAX(1, right) < 0);
   case MINIMUM:
     return MIN(left, right);
   case MAXIMUM:

@@ -285,6 +285,28 @@ static Fact fact_of_and(Indices *in, Op op) {
   return (Fact){subtract_forms(&in->algebra, source.form, low.form), range, true};
 }
 
+static Fact fact_of_bit_count(Indices *in, Op op) {
+  return unknown(in, result(op, 0), (Range){0, width(op)}, nullptr);
+}
+
+// Four bytes, each times a constant weight, added to the last operand.
+static Fact fact_of_byte_sum(Indices *in, Op op) {
+  Op cast = defining_op(operand(op, 1));
+  int64_t weights;
+  if (!is_op(cast, "llvm.bitcast") || !constant_int(operand(cast, 0), &weights))
+    return give_up(in, op);
+  bool is_signed[2];
+  for (int i = 0; i < 2; i++)
+    is_signed[i] = strstr(attr_text(in->v->arena, attr(op, i ? "b_type" : "a_type")), "<signed>");
+  Range range = fact_of(in, operand(op, 2)).range,
+        byte = is_signed[0] ? range_of_bits(8) : (Range){0, UINT8_MAX};
+  for (int lane = 0; lane < 4; lane++, weights >>= 8) {
+    int64_t weight = is_signed[1] ? (int64_t)(int8_t)weights : (int64_t)(uint8_t)weights;
+    range = add_ranges(range, multiply_ranges(byte, (Range){weight, weight}));
+  }
+  return unknown(in, result(op, 0), range_fits(range, 32) ? range : ANY_RANGE, nullptr);
+}
+
 // ---- Choices
 
 static const char *larger_magnitude(Indices *in, Fact a, Fact b) {
@@ -386,6 +408,8 @@ static const struct {
     {"arith.minui", fact_of_extreme},
     {"arith.maxui", fact_of_extreme},
     {"arith.select", fact_of_select},
+    {"math.ctpop", fact_of_bit_count},
+    {"nvvm.dot.accumulate.4way", fact_of_byte_sum},
     {"kernel.cache", fact_of_same},
     {"gpu.global_id", fact_of_id},
     {"gpu.thread_id", fact_of_id},

@@ -4,13 +4,41 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A small range gives a shorter guard than a formula would, and one that more values share.
 static const char *atom_magnitude(Arena *arena, const Atom *atom) {
-  if (atom->magnitude || !range_fits(atom->range, 64))
+  enum { SMALL_BITS = 12 };
+  if ((atom->magnitude && !range_fits(atom->range, SMALL_BITS)) || !range_fits(atom->range, 64))
     return atom->magnitude;
   return format(arena, "%ld", MAX(-atom->range.low, atom->range.high));
 }
 
+// Takes the remainders out of a form, since `a - 4 * (a / 4)` is small however large `a` is. The
+// constant of the result is then a bound on theirs and the form's own together.
+static Form without_remainders(Indices *in, Form form) {
+  if (!range_fits((Range){form.constant, form.constant}, 48))
+    return form;
+  int64_t slack = 0;
+  for (int i = terms_of(form).count - 1; i >= 0; i--) {
+    const Term *term = &terms_of(form).items[i];
+    const Atom *atom = term->factors[0];
+    if (term->factors[1] || atom->kind != QUOTIENT || atom->right.sum ||
+        term->coefficient % atom->right.constant || llabs(term->coefficient) > I32_SLACK)
+      continue;
+    Form shorter = add_forms(
+        &in->algebra, subtract_forms(&in->algebra, form, term_form(&in->algebra, term)),
+        scale_form(&in->algebra, (Form){atom->left.sum}, term->coefficient / atom->right.constant));
+    if (is_too_complex(shorter) || terms_of(shorter).count >= terms_of(form).count ||
+        llabs(atom->left.constant) > I32_SLACK)
+      continue;
+    slack += llabs(term->coefficient);
+    form = plus_constant(shorter, term->coefficient / atom->right.constant * atom->left.constant);
+    i = terms_of(form).count;
+  }
+  return (Form){form.sum, llabs(form.constant) + slack};
+}
+
 const char *magnitude_of(Indices *in, Form form) {
+  form = without_remainders(in, form);
   Text text = {.arena = in->v->arena};
   if (form.constant == INT64_MIN || is_too_complex(form))
     return nullptr;
@@ -48,6 +76,7 @@ bool form_fits(Indices *in, Form form, int bits) {
   if (range_fits(form_range(form), bits))
     return true;
   // Leaving a small constant out lets neighbours share a guard.
+  form = without_remainders(in, form);
   int64_t small = form.constant > -I32_SLACK && form.constant < I32_SLACK ? form.constant : 0;
   return in->v->sample &&
          magnitude_fits(in, magnitude_of(in, plus_constant(form, -small)), llabs(small), bits);

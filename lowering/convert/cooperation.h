@@ -2,9 +2,10 @@
 #pragma once
 
 #include "dialects/storage.h"
+#include "lowering/analysis/alignment.h"
 #include "lowering/convert/device_builder.h"
 
-enum { WARP_SIZE = 32, SHARED_ALIGNMENT = 16 };
+enum { WARP_SIZE = 32 };
 
 // Shuffles, reductions, and lane and subgroup ids.
 Status lower_warp_ops(Compilation *c, Op root);

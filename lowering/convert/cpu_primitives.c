@@ -1,6 +1,8 @@
 // The one table of what the GPU has and the CPU must build. What it lacks is an error.
 #include "lowering/convert/cpu_primitives.h"
 
+#include "lowering/optimize/batch_divisions.h"
+
 #include "dialects/types.h"
 #include "lowering/convert/math_functions.h"
 
@@ -217,12 +219,28 @@ static Status exact(CpuBuilder *cpu, Op op, const Primitive *row) {
   Type type = result_count(op) == 1 ? type_of(result(op, 0)) : (Type){};
   if (IS_NULL(type) || operand_count(op) == 0 || (row->number && !mlirTypeIsAFloat(type)))
     return refuse(op);
+  if (has_attr(op, FIRST_GUESS)) // a NaN, which leads to the exact op
+    return replace(
+        op, convert(b, "llvm.bitcast", llvm_int(b, (int)mlirFloatTypeGetWidth(type), -1), type));
   Value value =
       row->text ? build_value(b, (OpSpec){row->text, operands_from(b->arena, op, 0), TYPES(type)})
                 : operand(op, 0);
   if (row->number)
     value = binary(b, "llvm.fdiv", convert(b, "llvm.uitofp", llvm_int(b, 32, 1), type), value);
   return replace(op, value);
+}
+
+static Status dot_bytes(CpuBuilder *cpu, Op op, const Primitive *) {
+  Builder *b = cpu->b;
+  Type i32 = int_type(b, 32);
+  Value factors[2];
+  for (int i = 0; i < COUNT(factors); i++)
+    factors[i] = convert(
+        b, has_keyword(b, op, i ? "b_type" : "a_type", "<signed>") ? "llvm.sext" : "llvm.zext",
+        operand(op, i), vector_type(i32, 4));
+  Value sum =
+      convert(b, "llvm.intr.vector.reduce.add", binary(b, "llvm.mul", factors[0], factors[1]), i32);
+  return replace(op, binary(b, "llvm.add", sum, operand(op, 2)));
 }
 
 // The row's number is the rank. The coordinates that a texture lacks are 0.
@@ -292,6 +310,7 @@ static const Primitive primitives[] = {
     {"llvm.nvvm.membar.*", fence},
     {"nvvm.griddepcontrol", drop}, // launches never overlap
     {"nvvm.prefetch", drop},
+    {"nvvm.dot.accumulate.4way", dot_bytes},
 
     {"llvm.nvvm.tex.unified.1d.v4*", sample, 1},
     {"llvm.nvvm.tex.unified.2d.v4*", sample, 2},

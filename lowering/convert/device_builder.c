@@ -32,6 +32,14 @@ Value cmpf(Builder *b, FloatPredicate predicate, Value x, Value y) {
                                  ATTRS({"predicate", int_attr(b, 64, predicate)})});
 }
 
+Value call_intrinsic(Builder *b, const char *name, Type returns, Values operands) {
+  return build_value(
+      b, (OpSpec){"llvm.call_intrinsic", operands, TYPES(returns),
+                  ATTRS({"intrin", string_attr(b, name)},
+                        {"operandSegmentSizes", I32_ARRAY(b, operands.count, 0)},
+                        {"op_bundle_sizes", mlirDenseI32ArrayGet(b->context, 0, nullptr)})});
+}
+
 Op build_while(Builder *b, Value initial) {
   Types carried = TYPES(type_of(initial));
   Op loop = build_op(b, (OpSpec){"scf.while", VALUES(initial), carried, .regions = 2});

@@ -13,6 +13,7 @@ Value i32_constant(Builder *b, int64_t number);
 Value float_constant(Builder *b, Type type, double number);
 Value unary(Builder *b, const char *name, Value x);
 Value cmpf(Builder *b, FloatPredicate predicate, Value x, Value y);
+Value call_intrinsic(Builder *b, const char *name, Type returns, Values operands);
 
 // An `scf.while` that carries one value. The caller fills and ends both blocks.
 Op build_while(Builder *b, Value initial);

@@ -14,11 +14,7 @@ static Status lower_sample(Compilation *, Builder *b, Op op) {
   const char *name = format(b->arena, "llvm.nvvm.tex.unified.%dd.v4%s32.f32", rank,
                             mlirTypeIsAF32(channel) ? "f" : "u");
   Type texel = llvm_struct_of(b, TYPES(channel, channel, channel, channel));
-  Value channels = build_value(
-      b, (OpSpec){"llvm.call_intrinsic", operands, TYPES(texel),
-                  ATTRS({"intrin", string_attr(b, name)},
-                        {"operandSegmentSizes", I32_ARRAY(b, operands.count, 0)},
-                        {"op_bundle_sizes", mlirDenseI32ArrayGet(b->context, 0, nullptr)})});
+  Value channels = call_intrinsic(b, name, texel, operands);
   if (!mlirTypeIsAVector(type))
     return replace(op, extract_value(b, channels, channel, POSITION(0)));
   Value vector = zero_of(b, type);

@@ -55,6 +55,16 @@ int natural_width(const Workload *work) {
   return (int)MAX(1, WIDEST_ACCESS / MAX(widest, strides & -strides));
 }
 
+bool stores_records(const Workload *work) {
+  EACH (access, work->accesses) {
+    int64_t stride = lane_stride(work, access);
+    if (access->is_store && stride > access->bytes && stride <= LINE_BYTES &&
+        WIDEST_ACCESS % stride)
+      return true;
+  }
+  return false;
+}
+
 bool is_crosswise(const Workload *work) {
   EACH (access, work->accesses)
     if (!is_dense(work, access) && lane_stride(work, access) > 0 &&
@@ -65,6 +75,11 @@ bool is_crosswise(const Workload *work) {
 
 bool is_flat(Variant *v) {
   return !prefer(v, "%s * %s > 1", grouped(v->arena, v->grid[1]), grouped(v->arena, v->grid[2]));
+}
+
+bool has_threads_for(Variant *v, int copies) {
+  enum { FEWEST_THREADS = 3 << 14 };
+  return prefer(v, "%s >= %d", thread_count(v), FEWEST_THREADS * copies);
 }
 
 bool walks_own_row(const Workload *work) {

@@ -17,10 +17,14 @@ bool mostly_gathers(const Workload *work);
 // The neighbours along x that fill a wide access of the widest dense elements.
 int natural_width(const Workload *work);
 
+// Whether threads store several elements side by side, which do not divide a wide access.
+bool stores_records(const Workload *work);
+
 // Whether an access runs along y, as in a transposition.
 bool is_crosswise(const Workload *work);
 
 bool is_flat(Variant *v);
+bool has_threads_for(Variant *v, int copies); // enough tiles of that size to keep a device busy
 
 // Several such walks in one thread would only crowd the cache.
 bool walks_own_row(const Workload *work);

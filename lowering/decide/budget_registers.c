@@ -6,6 +6,7 @@
 #include "dialects/effects.h"
 #include "lowering/analysis/accesses.h"
 #include "lowering/analysis/pressure.h"
+#include "lowering/optimize/edge_tiles.h"
 #include "lowering/optimize/loops.h"
 
 enum {
@@ -40,7 +41,7 @@ static int registers_for(Indices *in) {
   bool has_loop = false, loads_early = has_attr(v->entry, "kernel.loads_early");
   int words = 0;
   EACH (loop, ops_in(v->arena, v->entry, "scf.for"))
-    if (!has_attr(*loop, "edge") && is_innermost_loop(*loop)) {
+    if (!is_on_edge(*loop) && is_innermost_loop(*loop)) {
       has_loop = true;
       words = MAX(words, words_loaded(in, *loop));
     }
@@ -69,8 +70,7 @@ static Status budget(Variant *v) {
   erase_dead_ops(v->arena, v->entry);
   Indices in = analyse_indices(v);
   int registers = v->c->options.tuning.registers;
-  if (!registers && !contains_op(v->entry, "func.call") &&
-      !(effects_within(v->entry) & (BARRIER | OPAQUE)))
+  if (!registers && !contains_op(v->entry, "func.call") && !(effects_within(v->entry) & OPAQUE))
     registers = registers_for(&in);
   if (!registers)
     return OK;

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_THREADS = 1 << 12, LINE_BYTES = 128, FIRST_SM_WITH_256 = 80 };
+enum { FEWEST_THREADS = 1 << 12, FIRST_SM_WITH_256 = 80 };
 
 static int64_t thread_stride(const Access *access, Point point, int axis) {
   return llabs(stride_along(access, point, GLOBAL_ID, axis) +

@@ -4,12 +4,13 @@
 // Before:   y[i] = table[index[i]]
 // After:    the same, with #kernel.stream on the accesses to `y` and `index`
 #include "lowering/decide/tile_cost.h"
+#include "lowering/optimize/edge_tiles.h"
 
 enum { SMALLEST_TABLE = 24 << 20, LARGEST_TABLE = 64 << 20, FEWEST_THREADS = 1 << 20 };
 
 static bool gathers_from_table(Variant *v, const Access *access) {
   const Argument *array = array_behind(v, access->base);
-  if (!array || access->is_store || !is_gathered(access->address))
+  if (!array || access->is_store || is_on_edge(access->op) || !is_gathered(access->address))
     return false;
   int number = argument_number(v, array);
   return prefer(v, "arg%d.reach >= %ld && arg%d.reach <= %ld", number,

@@ -1,16 +1,20 @@
 // The plan for threads that work together. A tile within the block lets them share what they load
-// from shared memory. Failing that, merging blocks keeps more loads in flight.
+// from shared memory, or load it wide. Merging blocks keeps more loads in flight.
 #include "dialects/effects.h"
 #include "lowering/analysis/freedom.h"
 #include "lowering/analysis/usage.h"
-#include "lowering/decide/tile_cost.h"
+#include "lowering/decide/access_patterns.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
   FEWEST_THREADS_IN_BLOCK = 64,
   FEWEST_BLOCKS = 512,
   MOST_MERGED_BYTES = 40 * 1024, // of shared memory, so that several blocks fit a multiprocessor
   BYTES_IN_FLIGHT = 32,
-  MOST_WORDS = 40, // a block of 1,024 threads has 64 registers for each
+  STORE_WEIGHT = 3, // of a line that is written in part, against one that is read so
+  MOST_WORDS = 40,  // a block of 1,024 threads has 64 registers for each
 };
 
 static const double WORTHWHILE = 0.8;
@@ -37,20 +41,51 @@ static bool divides_block(Variant *v, const Tile *tile) {
   return true;
 }
 
-static Tile tile_for_reuse(Indices *in) {
-  Variant *v = in->v;
-  Workload work = workload_of(in, THREAD_ID);
+static bool has_room_for(Variant *v, int copies) {
+  return block_threads(v) / copies >= FEWEST_THREADS_IN_BLOCK && has_threads_for(v, copies);
+}
+
+// Such a block loads nothing for most of its life, so it needs more threads and more loads.
+static bool waits_often(Variant *v) { return ops_in(v->arena, v->entry, "gpu.barrier").count > 2; }
+
+// A tile along x pays only if every access that follows x becomes a wide one.
+static Tile tile_for_width(const Workload *work) {
+  Indices *in = work->in;
+  Tile one = {THREAD_ID, {1, 1, 1}, 1}, tile = {THREAD_ID, {WIDEST_ACCESS, 1, 1}, 1};
+  Form x = atom_form(&in->algebra, id_atom(in, THREAD_ID, 0));
+  EACH (access, work->accesses)
+    tile.size[0] = (int)MIN(tile.size[0], MAX(1, WIDEST_ACCESS / access->bytes));
+  if (waits_often(in->v))
+    tile.size[0] = MIN(tile.size[0], 2);
+  while (tile.size[0] > 1 && !(divides_block(in->v, &tile) && has_room_for(in->v, tile.size[0])))
+    tile.size[0] /= 2;
+  if (tile.size[0] == 1 || !is_affordable(work, &tile, (Cost){}, MOST_WORDS))
+    return one;
+  EACH (access, work->accesses) {
+    Form start, stride = divide_form(&in->algebra, access->address, x, &start);
+    if (!is_geometric(subtract_forms(&in->algebra, start, form_of(in, access->base))) ||
+        mentions(start, MINIMUM) || mentions(start, MAXIMUM) || mentions(start, QUOTIENT))
+      return one;
+    if (!same_form(stride, CONSTANT_FORM(0)) &&
+        (!same_form(stride, CONSTANT_FORM(access->bytes)) ||
+         address_residue(in, access, start, tile.size[0] * access->bytes) < 0))
+      return one;
+  }
+  return tile;
+}
+
+static Tile tile_for_reuse(const Workload *work) {
+  Variant *v = work->in->v;
   Tile tile = {THREAD_ID, {1, 1, 1}, 1};
-  int64_t threads = block_threads(v);
-  while (work.has_loop && threads / copies_in(&tile) >= 2L * FEWEST_THREADS_IN_BLOCK) {
+  while (has_room_for(v, 2 * copies_in(&tile))) {
     Tile best = tile;
-    double least = cost_of(&work, &tile, false).accesses * WORTHWHILE;
+    double least = cost_of(work, &tile, false).accesses * WORTHWHILE;
     for (int axis = 2; axis >= 0; axis--) {
       Tile larger = tile;
       larger.size[axis] *= 2;
-      Cost cost = cost_of(&work, &larger, false);
-      if (cost.accesses < least && !(work.unshared_loops & (1U << axis)) &&
-          divides_block(v, &larger) && is_affordable(&work, &larger, cost, 8 * MOST_WORDS)) {
+      Cost cost = cost_of(work, &larger, false);
+      if (cost.accesses < least && !(work->unshared_loops & (1U << axis)) &&
+          divides_block(v, &larger) && is_affordable(work, &larger, cost, 8 * MOST_WORDS)) {
         best = larger;
         least = cost.accesses;
       }
@@ -88,7 +123,25 @@ static int64_t shared_bytes(Variant *v) {
   return total;
 }
 
-static Tile merged_blocks(Indices *in) {
+// How much of the work lies in rows that the merged block would end early, and so share with
+// another.
+static double short_rows(const Workload *work, const Tile *tile) {
+  double total = 0;
+  EACH (access, work->accesses) {
+    int64_t run = llabs(stride_along(access, work->middle, THREAD_ID, 0)) *
+                  peek(work->in->v, "%s", work->in->v->block[0]);
+    if (access->space != SPACE_GLOBAL || !run)
+      continue;
+    int blocks = 1;
+    for (int axis = 0; axis < 3; axis++)
+      if (llabs(stride_along(access, work->middle, BLOCK_ID, axis)) == run)
+        blocks = tile->size[axis];
+    total += (access->is_store ? STORE_WEIGHT : 1) / (double)(run * blocks);
+  }
+  return total;
+}
+
+static Tile merged_blocks(Indices *in, int copies_within) {
   Variant *v = in->v;
   Workload work = workload_of(in, BLOCK_ID);
   Tile tile = {BLOCK_ID, {1, 1, 1}, 1};
@@ -96,39 +149,58 @@ static Tile merged_blocks(Indices *in) {
   EACH (access, work.accesses)
     if (access->space == SPACE_GLOBAL && !access->is_store && access->loop_depth == 0 &&
         SAME(mlirOperationGetBlock(access->op), mlirOperationGetBlock(work.accesses.items[0].op)))
-      loaded += access->bytes;
-  while (loaded && loaded * tile.size[0] < BYTES_IN_FLIGHT && !(work.unshared_loops & 1)) {
-    Tile larger = tile;
-    larger.size[0] *= 2;
-    if (!is_affordable(&work, &larger, (Cost){0, work.carried_words * larger.size[0]},
-                       MOST_WORDS) ||
-        shared_bytes(v) * larger.size[0] > MOST_MERGED_BYTES ||
-        !prefer(v, "%s >= %d", v->grid[0], larger.size[0]) ||
-        !prefer(v, "(%s) * (%s) * (%s) >= %d", v->grid[0], v->grid[1], v->grid[2],
-                FEWEST_BLOCKS * larger.size[0]))
+      loaded += access->bytes * copies_within;
+  while (loaded && loaded * copies_in(&tile) <
+                       BYTES_IN_FLIGHT * (waits_often(v) && copies_within > 1 ? 2L : 1)) {
+    Tile best = tile;
+    int blocks = 2 * copies_in(&tile);
+    for (int axis = 0; axis < 3; axis++) {
+      Tile larger = tile;
+      larger.size[axis] *= 2;
+      Tile all = larger;
+      all.repeats = copies_within;
+      if ((copies_in(&best) < blocks || short_rows(&work, &larger) < short_rows(&work, &best)) &&
+          !(work.unshared_loops & (1U << axis)) &&
+          is_affordable(&work, &all, (Cost){0, work.carried_words * blocks}, MOST_WORDS) &&
+          shared_bytes(v) * blocks <= MOST_MERGED_BYTES &&
+          prefer(v, "%s >= %d", v->grid[axis], larger.size[axis]) &&
+          prefer(v, "(%s) * (%s) * (%s) >= %d", v->grid[0], v->grid[1], v->grid[2],
+                 FEWEST_BLOCKS * blocks))
+        best = larger;
+    }
+    if (copies_in(&best) < blocks)
       break;
-    tile = larger;
+    tile = best;
   }
   return tile;
 }
 
-Plan plan_bound_threads(Indices *in, bool keeps_warps) {
+BoundPlan plan_bound_threads(Indices *in, bool keeps_warps) {
   Variant *v = in->v;
-  const int *forced = v->c->options.tuning.tile;
-  Tile asked = {THREAD_ID, {MAX(1, forced[0]), MAX(1, forced[1]), MAX(1, forced[2])}, 1};
-  Plan plan = {{THREAD_ID, {1, 1, 1}, 1},
-               .obstacle = v->entry,
-               .reason = "a tile would save too few accesses"};
-  if (!keeps_warps && IS_NULL(barrier_obstacle(in)))
-    plan.tile = !forced[0] ? tile_for_reuse(in) : divides_block(v, &asked) ? asked : plan.tile;
-  if (copies_in(&plan.tile) > 1)
+  const Tuning *forced = &v->c->options.tuning;
+  Tile asked = {
+      THREAD_ID, {MAX(1, forced->tile[0]), MAX(1, forced->tile[1]), MAX(1, forced->tile[2])}, 1};
+  BoundPlan plan = {{{BLOCK_ID, {1, 1, 1}, 1},
+                     .obstacle = merge_obstacle(v),
+                     .reason = "merged blocks could not each have this shared memory"},
+                    {{THREAD_ID, {1, 1, 1}, 1}}};
+  Workload work = workload_of(in, THREAD_ID);
+  if (!keeps_warps && IS_NULL(barrier_obstacle(in)) && divides_block(v, &asked))
+    plan.within.tile = forced->tile[0] ? asked
+                       : work.has_loop ? tile_for_reuse(&work)
+                                       : tile_for_width(&work);
+  if (!IS_NULL(plan.merge.obstacle))
     return plan;
-  Op obstacle = merge_obstacle(v);
-  asked.kind = BLOCK_ID;
-  if (IS_NULL(obstacle))
-    plan.tile = forced[0] ? asked : merged_blocks(in);
-  else
-    plan = (Plan){plan.tile, .obstacle = obstacle,
-                  .reason = "merged blocks could not each have this shared memory"};
+  int copies_within = copies_in(&plan.within.tile);
+  plan.merge.obstacle = v->entry;
+  plan.merge.reason = "a tile would save too few accesses";
+  if (forced->tile[0] && copies_within == 1)
+    memcpy(plan.merge.tile.size, asked.size, sizeof asked.size);
+  else if (forced->tile[0])
+    plan.merge.tile.size[0] = MAX(1, forced->repeats);
+  else if (copies_within == 1 || !work.has_loop)
+    plan.merge.tile = merged_blocks(in, copies_within);
+  if (copies_in(&plan.merge.tile) > 1 && !work.has_loop && !work.has_atomics)
+    plan.merge.tested_axes = ALL_AXES;
   return plan;
 }

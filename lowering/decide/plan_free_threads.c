@@ -1,20 +1,18 @@
 // The plan for threads that stand alone. Its numbers were measured on Hopper.
 #include "lowering/decide/access_patterns.h"
-#include "runtime/device.h"
+#include "lowering/decide/row_alignment.h"
+#include "lowering/decide/shape_block.h"
 
 enum {
-  FEWEST_THREADS = 1 << 16, // that keep a large device busy
-  BLOCK_THREADS = 256,
-  FEWEST_BLOCKS = 256,
-  BYTES_IN_FLIGHT = 32,    // for each thread, to hide the latency of memory
-  TILES_IN_LONG_ROW = 512, // in which few warps meet an edge
-  SHALLOW = 4,
+  BYTES_IN_FLIGHT = 32,     // for each thread, to hide the latency of memory
+  TILES_IN_LONG_ROW = 1024, // in which few warps meet an edge
+  FEW_ACCESSES = 4,
   MOST_ACCESSES = 400, // past which a thread has enough in flight, and planning would take long
   FEWEST_STAGED_THREADS = 1 << 11,
-  FEW_WORDS = 28, // of loaded values, that leave a multiprocessor full of threads
   MOST_WORDS = 140,
   MOST_WORDS_IN_LOOP = 80,
   MOST_SKEWED_ACCESSES = 16, // a skewed tile shares none between rows
+  LARGE_TILE = 16,           // whose masks no longer fit the predicate registers
 };
 
 // The share to which doubling a tile must cut its accesses. Once registers run short it must do
@@ -29,43 +27,6 @@ static int most_words(const Workload *work, const Tile *tile) {
   if (work->has_loop)
     return tile->size[0] > 1 ? MOST_WORDS_IN_LOOP : MOST_WORDS_IN_LOOP * 3 / 4;
   return tile->size[2] == 1 ? MOST_WORDS : tile->size[0] > 1 ? 2 * MOST_WORDS : MOST_WORDS * 5 / 4;
-}
-
-// Where the row of an access starts: its address without x, and without clamps.
-static Form row_start(Indices *in, Form address) {
-  Form start = CONSTANT_FORM(address.constant);
-  EACH (term, terms_of(address)) {
-    bool is_kept = true;
-    EACH_FACTOR (factor, term)
-      is_kept &= !(factor->kind == GLOBAL_ID && factor->axis == 0) &&
-                 !(factor->kind >= QUOTIENT && factor->varies & 1);
-    if (is_kept)
-      start = add_forms(&in->algebra, start, term_form(&in->algebra, term));
-  }
-  return start;
-}
-
-// Finds the skew that aligns the tiles of the leading access. False if its rows are not all alike.
-static bool align_rows(const Workload *work, const Access *leader, int width, Plan *plan) {
-  int64_t bytes = MIN(WIDEST_ACCESS, width * leader->bytes);
-  int64_t residue = residue_of(work->in, row_start(work->in, leader->address), bytes);
-  if (residue >= 0 && stride_along(leader, work->middle, GLOBAL_ID, 0) == leader->bytes)
-    plan->skew = CONSTANT_FORM(residue / leader->bytes);
-  return residue >= 0;
-}
-
-// Gives each row a skew of its own.
-static bool skew_rows(const Workload *work, const Access *leader, int width, Plan *plan) {
-  Form start = row_start(work->in, leader->address), skew;
-  if (stride_along(leader, work->middle, GLOBAL_ID, 0) != leader->bytes || !is_geometric(start) ||
-      !place_in_piece(work->in, leader, start, width * leader->bytes, &skew))
-    return false;
-  plan->skew = skew;
-  return true;
-}
-
-static bool has_threads_for(Variant *v, int copies) {
-  return prefer(v, "%s >= %d", thread_count(v), FEWEST_THREADS * copies);
 }
 
 static bool can_grow(const Workload *work, const Tile *tile, int axis, Cost cost) {
@@ -86,10 +47,16 @@ static Tile doubled(Tile tile, int axis) {
 }
 
 // Neighbours along x that cannot share a wide access still share loads, as in a convolution.
-static bool pays_unaligned(const Workload *work) {
-  Tile one = {GLOBAL_ID, {1, 1, 1}, 1}, two = {GLOBAL_ID, {2, 1, 1}, 1};
-  return !work->has_loop &&
-         cost_of(work, &two, false).accesses < 0.7 * cost_of(work, &one, false).accesses;
+static int unaligned_width(const Workload *work, int most) {
+  Tile tile = {GLOBAL_ID, {1, 1, 1}, 1};
+  for (double needed = 0.85; tile.size[0] < MIN(most, 4); needed = work->has_loop ? 0.8 : 0.6) {
+    Tile wider = tile, repeated = doubled(tile, 0);
+    wider.size[0] *= 2;
+    if (cost_of(work, &wider, false).accesses >= needed * cost_of(work, &repeated, false).accesses)
+      break;
+    tile = wider;
+  }
+  return tile.size[0];
 }
 
 // Doubles the tile along whichever axis saves most, while that is worthwhile.
@@ -122,17 +89,17 @@ static int first_width(const Workload *work) {
   return is_busy || has_patchy_store(work) || mostly_gathers(work) ? 1 : natural_width(work);
 }
 
-static void grow_for_latency(const Workload *work, Tile *tile, bool is_aligned) {
+// A tile that repeats is on an edge in every lane of a row's last warp, so a tested one should not.
+static void grow_for_latency(const Workload *work, Tile *tile, bool is_aligned, bool may_repeat) {
   if (work->has_loop)
     return;
   int64_t fresh = fresh_bytes(work);
   while (fresh * copies_in(tile) < BYTES_IN_FLIGHT) {
     Tile best = *tile;
     double least = 1e30;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = !may_repeat; axis < 3; axis++) {
       Tile larger = doubled(*tile, axis);
       Cost cost = cost_of(work, &larger, is_aligned);
-
       // Repeats need long rows.
       double score = cost.accesses * (axis ? 1 : 1.01);
       if (score < least &&
@@ -147,44 +114,6 @@ static void grow_for_latency(const Workload *work, Tile *tile, bool is_aligned) 
       return;
     *tile = best;
   }
-}
-
-// The power of two, `most` at most, that covers the tiles along an axis.
-static int threads_along(Variant *v, int axis, int span, int most) {
-  int threads = most;
-  while (threads > 1 && !prefer(v, "%s > %d", v->grid[axis], threads / 2 * span))
-    threads /= 2;
-  return threads;
-}
-
-static void shape_block(const Workload *work, Plan *plan) {
-  Variant *v = work->in->v;
-  const Tile *tile = &plan->tile;
-  bool is_heavy = copies_in(tile) > 4 && cost_of(work, tile, true).live_words > FEW_WORDS;
-  int total = is_heavy || plan->stages_rows ? BLOCK_THREADS / 2 : BLOCK_THREADS;
-  // A few long threads are spread over all multiprocessors.
-  while (work->has_loop && total > WARP_THREADS &&
-         !prefer(v, "%s >= %d", thread_count(v), FEWEST_BLOCKS * total * copies_in(tile)))
-    total /= 2;
-
-  int most[3] = {is_flat(v) ? total
-                            : (is_crosswise(work) && tile->size[0] > 1 ? 8
-                               : (work->has_loop && tile->size[0] * tile->repeats > 1) ||
-                                       (plan->tested_axes & 1 && tile->size[0] >= 8) ||
-                                       mostly_gathers(work)
-                                   ? 16
-                                   : 32),
-                 total, MAX_BLOCK_Z};
-  // Blocks run z last, so a short z that shares data is better within one.
-  bool is_shallow = !is_flat(v) && prefer(v, "%s <= %d", v->grid[2], SHALLOW * tile->size[2]);
-  for (int turn = 0; turn < 3; turn++) {
-    int axis = is_shallow && turn ? 3 - turn : turn;
-    int span = tile->size[axis] * (axis ? 1 : tile->repeats);
-    plan->block[axis] = threads_along(v, axis, span, MIN(most[axis], total));
-    total /= plan->block[axis];
-  }
-  if (total > 1 && plan->block[0] == most[0])
-    plan->block[0] = threads_along(v, 0, tile->size[0] * tile->repeats, total * plan->block[0]);
 }
 
 static void explain_single(const Workload *work, Plan *plan) {
@@ -205,65 +134,106 @@ static void explain_single(const Workload *work, Plan *plan) {
   }
 }
 
-// Masks cost registers. An edge tile that runs one by one holds up its whole warp, which matters
-// along x, and all the more in a loop.
-static unsigned axes_to_test(const Workload *work, const Tile *tile, bool is_skewed) {
-  if (work->has_loop)
+// Masks cost registers. An edge tile that runs one by one delays its whole warp, which matters
+// along x.
+static unsigned axes_to_test(const Workload *work, const Plan *plan) {
+  Variant *v = work->in->v;
+  const Tile *tile = &plan->tile;
+  if (plan->stages_rows || plan->masks_edges)
+    return ALL_AXES;
+  if (work->has_loop || (copies_in(tile) == 1 && !(work->wraps && has_threads_for(v, 1))))
     return 0;
-  if (work->has_clamp || is_skewed || (tile->size[0] > 1 && !rows_end_evenly(work)))
+  if (work->has_clamp || plan->skew_unit || stores_records(work) ||
+      (tile->size[0] >= LARGE_TILE && work->accesses.count > FEW_ACCESSES) ||
+      (tile->size[0] > 1 && !rows_end_evenly(work)))
     return ALL_AXES;
   if (tile->size[1] * tile->size[2] <= 2)
     return 0;
-  return prefer(work->in->v, "%s >= %d", work->in->v->grid[0], TILES_IN_LONG_ROW * tile->size[0])
-             ? ALL_AXES
-             : ALL_AXES & ~1U;
+  return prefer(v, "%s >= %d", v->grid[0], TILES_IN_LONG_ROW * tile->size[0]) ? ALL_AXES
+                                                                              : ALL_AXES & ~1U;
+}
+
+// Sharing costs each warp a vote, which pays unless a row has many more warps than a tile has
+// threads. Shared atomics would have addresses that `combine-atomics` cannot follow.
+static bool should_share_edges(const Workload *work, const Plan *plan) {
+  Variant *v = work->in->v;
+  int copies = copies_in(&plan->tile);
+  return plan->tested_axes & 1 && copies > 2 && !work->has_atomics && !plan->masks_edges &&
+         plan->block[0] * plan->block[1] * plan->block[2] % WARP_THREADS == 0 && !is_flat(v) &&
+         prefer(v, "%s <= %d", v->grid[0], 3 * copies * plan->tile.size[0] * WARP_THREADS);
+}
+
+static int widest_tile(const Workload *work, const Access *leader) {
+  Tile tile = {GLOBAL_ID, {first_width(work), 1, 1}, 1};
+  while (tile.size[0] > 1 && !can_grow(work, &tile, 0, cost_of(work, &tile, true)))
+    tile.size[0] /= 2;
+  // A transposition cannot be skewed, but half a piece is better than none.
+  while (tile.size[0] > 4 && is_crosswise(work) && !has_even_rows(work, leader, tile.size[0]))
+    tile.size[0] /= 2;
+  return tile.size[0];
+}
+
+// Sets the skew. Returns whether tiles of this width are then aligned in every row.
+static bool align_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
+  if (width & (width - 1))
+    return false;
+  if (has_even_rows(work, leader, width)) {
+    skew_even_rows(work, leader, width, plan);
+    return true;
+  }
+  return width > 1 && !work->has_loop && !is_crosswise(work) && !work->adds_to_columns &&
+         (leader->bytes <= 2 || work->accesses.count <= MOST_SKEWED_ACCESSES) &&
+         skew_each_row(work, leader, width, plan);
+}
+
+static void choose_tile(const Workload *work, Plan *plan) {
+  const Access *leader = leading_access(work);
+  int width = leader ? widest_tile(work, leader) : 1;
+  bool is_aligned = !leader || align_tiles(work, leader, width, plan), is_skewed = plan->skew_unit;
+  Tile *tile = &plan->tile, repeated = doubled(*tile, 0);
+  if (is_aligned)
+    tile->size[0] = width;
+  else if (is_crosswise(work) && !work->has_loop && can_grow(work, &repeated, 0, (Cost){}))
+    *tile = repeated; // so that a warp's stores end fewer lines halfway
+  else if (!(leader->is_store && leader->loop_depth))
+    tile->size[0] = unaligned_width(work, width);
+  if (!is_skewed)
+    grow_for_reuse(work, tile, is_aligned);
+  grow_for_latency(work, tile, is_aligned, !is_skewed || work->has_atomics);
+  plan->is_deep = is_aligned && !is_skewed && tile->size[0] > 1 && tile->size[2] > 1;
+}
+
+static void take_tile(const Workload *work, const Tuning *asked, Plan *plan) {
+  const Access *leader = leading_access(work);
+  const int *size = asked->tile;
+  plan->tile =
+      (Tile){GLOBAL_ID, {size[0], MAX(1, size[1]), MAX(1, size[2])}, MAX(1, asked->repeats)};
+  bool is_aligned = !leader || align_tiles(work, leader, size[0], plan);
+  plan->is_deep = is_aligned && !plan->skew_unit && size[0] > 1 && size[2] > 1;
 }
 
 Plan plan_free_threads(Indices *in) {
   Variant *v = in->v;
+  const Tuning *asked = &v->c->options.tuning;
   Workload work = workload_of(in, GLOBAL_ID);
   Plan plan = {{GLOBAL_ID, {1, 1, 1}, 1}};
-  const int *forced = v->c->options.tuning.tile;
-  bool is_forced = forced[0] > 0;
-  bool may_grow = is_forced || (work.accesses.count <= MOST_ACCESSES && IS_NULL(work.allocation) &&
-                                !walks_own_row(&work) && has_threads_for(v, 2));
-
-  const Access *leader = may_grow ? leading_access(&work) : nullptr;
-  Tile wide = {GLOBAL_ID, {is_forced ? forced[0] : leader ? first_width(&work) : 1, 1, 1}, 1};
-  while (!is_forced && wide.size[0] > 1 && !can_grow(&work, &wide, 0, cost_of(&work, &wide, true)))
-    wide.size[0] /= 2;
-  int width = wide.size[0];
-  bool is_power = (width & (width - 1)) == 0;
-  bool is_aligned = !leader || (is_power && align_rows(&work, leader, width, &plan));
-  bool is_skewed = !is_aligned && is_power && width > 1 && !work.has_loop && !is_crosswise(&work) &&
-                   (leader->bytes <= 2 || work.accesses.count <= MOST_SKEWED_ACCESSES) &&
-                   skew_rows(&work, leader, width, &plan);
-  if (is_forced) {
-    plan.tile = (Tile){GLOBAL_ID,
-                       {forced[0], MAX(1, forced[1]), MAX(1, forced[2])},
-                       MAX(1, v->c->options.tuning.repeats)};
-  } else if (may_grow) {
-    if (is_aligned || is_skewed)
-      plan.tile = wide;
-    else if (width > 1 && pays_unaligned(&work))
-      plan.tile.size[0] = 2;
-    if (!is_skewed)
-      grow_for_reuse(&work, &plan.tile, is_aligned);
-    grow_for_latency(&work, &plan.tile, is_aligned || is_skewed);
-  }
-  if (plan.tile.size[0] == 1)
-    plan.skew = CONSTANT_FORM(0);
-  if (copies_in(&plan.tile) == 1)
+  if (asked->tile[0])
+    take_tile(&work, asked, &plan);
+  else if (work.accesses.count <= MOST_ACCESSES && IS_NULL(work.allocation) &&
+           !walks_own_row(&work) && has_threads_for(v, 2))
+    choose_tile(&work, &plan);
+  int copies = copies_in(&plan.tile);
+  if (copies == 1)
     explain_single(&work, &plan);
-  else
-    plan.tested_axes = axes_to_test(&work, &plan.tile, is_skewed);
-  plan.stages_rows = copies_in(&plan.tile) == 1 && !work.unshared_loops &&
-                     IS_NULL(work.allocation) && walks_own_row(&work) &&
-                     is_large_launch(v, FEWEST_STAGED_THREADS);
-  plan.tested_axes |= plan.stages_rows ? ALL_AXES : 0;
-  plan.is_deep = is_aligned && plan.tile.size[0] > 1 && plan.tile.size[2] > 1;
+  plan.stages_rows = copies == 1 && !work.unshared_loops && IS_NULL(work.allocation) &&
+                     walks_own_row(&work) && is_large_launch(v, FEWEST_STAGED_THREADS);
+  plan.stages_records = stores_records(&work) && !work.has_loop && !work.has_atomics &&
+                        (copies > 1 || has_threads_for(v, 1));
+  plan.masks_edges = work.has_loop && !work.unshared_loops && copies >= LARGE_TILE;
+  plan.tested_axes = axes_to_test(&work, &plan);
   shape_block(&work, &plan);
-  for (int axis = 0; v->c->options.tuning.threads[0] && axis < 3; axis++)
-    plan.block[axis] = v->c->options.tuning.threads[axis];
+  for (int axis = 0; asked->threads[0] && axis < 3; axis++)
+    plan.block[axis] = asked->threads[axis];
+  plan.shares_edges = should_share_edges(&work, &plan);
   return plan;
 }

@@ -15,11 +15,15 @@ typedef struct Plan {
   unsigned tested_axes; // tiles inside along these get a body with no edge tests, and others the
                         // original one
   bool stages_rows;     // warps that are inside as a whole will move their threads' rows together
+  bool stages_records;  // a tile's stores are interleaved, so warps will store them together
+  bool masks_edges;     // a warp with a tile that is not inside runs a second body, with masks
   bool is_deep;         // it spans planes, and gains by loading the next ones early
-  // For GLOBAL_ID: x starts this many elements early, modulo the tile's width, so that tiles are
+  bool shares_edges;    // all lanes of a warp work on its tiles that are not inside
+  // For GLOBAL_ID: tiles start where x plus this is a multiple of `skew_unit`, so that they are
   // aligned. It may differ from row to row.
   Form skew;
-  Op obstacle; // what kept the tile at one thread, and why
+  int skew_unit; // 0 if one constant serves all rows
+  Op obstacle;   // what kept the tile at one thread, and why
   const char *reason;
 } Plan;
 
@@ -29,4 +33,9 @@ int copies_in(const Tile *tile);
 void order_axes(Indices *in, int order[3]);
 
 Plan plan_free_threads(Indices *in);
-Plan plan_bound_threads(Indices *in, bool keeps_warps);
+
+// Threads that work together take two steps, either of which may have one copy.
+typedef struct BoundPlan {
+  Plan merge, within; // of blocks; and then of the threads in one
+} BoundPlan;
+BoundPlan plan_bound_threads(Indices *in, bool keeps_warps);

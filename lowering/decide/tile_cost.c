@@ -10,7 +10,6 @@ enum {
   SCATTER_PENALTY = 4, // for an access that takes a sector for each thread of a warp
   L2_PENALTY = 2,      // for 16 bytes from there, against an access that L1 serves
   ROWS_PER_BLOCK = 8,
-  LINE_BYTES = 128,
   MOST_OPS = 16000, // in all copies together, to bound the time to compile
 };
 
@@ -60,8 +59,9 @@ Workload workload_of(Indices *in, AtomKind kind) {
   EACH (access, accesses_in(in, v->entry))
     if (access->space == SPACE_GLOBAL || access->space == SPACE_SHARED) {
       PUSH(v->arena, work.accesses, *access);
-      work.has_clamp |= mentions(access->address, MINIMUM) || mentions(access->address, MAXIMUM) ||
-                        wraps_round(access->address);
+      work.wraps |= wraps_round(access->address);
+      work.has_clamp |=
+          mentions(access->address, MINIMUM) || mentions(access->address, MAXIMUM) || work.wraps;
     }
   EACH (op, ops_in(v->arena, v->entry, nullptr)) {
     work.op_count++;
@@ -69,6 +69,11 @@ Workload workload_of(Indices *in, AtomKind kind) {
       note_loop(&work, *op, kind);
     if (effects_of(*op) & ALLOCATES)
       work.allocation = *op;
+    if (is_op(*op, "llvm.atomicrmw")) {
+      unsigned varies = value_varies(in, operand(*op, 0));
+      work.has_atomics = true;
+      work.adds_to_columns |= varies == 1 || varies == (1 | 4);
+    }
     work.has_clamp |= effects_of(*op) == VISIBLE && !is_decision(*op);
     // A choice between two indices is a clamp too.
     if (is_op(*op, "arith.select") && integer_bits(type_of(result(*op, 0))) >= 32 &&
@@ -149,7 +154,8 @@ Cost cost_of(const Workload *work, const Tile *tile, bool is_aligned) {
                    (is_wide ? address / WIDEST_ACCESS * WIDEST_ACCESS : address) * 16 + place))
         total += each;
       if (!access->is_store && point.turn == 0 && is_first(&elements, address * 16 + place))
-        *(access->loop_depth ? &bytes_inside : &bytes_outside) += (double)access->bytes;
+        *(access->loop_depth ? &bytes_inside : &bytes_outside) +=
+            (double)MAX(access->bytes, 2); // bytes get unpacked
     }
   }
   total /= copies;

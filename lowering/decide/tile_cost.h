@@ -3,7 +3,7 @@
 
 #include "lowering/decide/plan_tile.h"
 
-enum { WIDEST_ACCESS = 16, SECTOR_BYTES = 32 };
+enum { WIDEST_ACCESS = 16, SECTOR_BYTES = 32, LINE_BYTES = 128 };
 
 // What the cost model looks at.
 typedef struct Workload {
@@ -14,6 +14,9 @@ typedef struct Workload {
   int carried_words; // of the loop that carries most
   bool has_loop;
   bool has_clamp; // or anything else that matters only at the edges, such as a bounds check
+  bool wraps;     // an index is taken modulo a size
+  bool has_atomics;
+  bool adds_to_columns;    // an atomic's address follows x, but not every other axis
   unsigned unshared_loops; // the axes along which threads disagree about a loop's turns
   Op unshared_loop, allocation;
 } Workload;
@@ -21,6 +24,8 @@ typedef struct Workload {
 Workload workload_of(Indices *in, AtomKind kind);
 
 double weight_of(const Access *access); // how often it runs, roughly
+
+enum { FEW_WORDS = 28 }; // of loaded values, that leave a multiprocessor full of threads
 
 typedef struct Cost {
   double accesses; // for one logical thread, weighted

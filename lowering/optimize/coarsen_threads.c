@@ -6,9 +6,8 @@
 // 0
 #include "dialects/effects.h"
 #include "lowering/analysis/freedom.h"
-#include "lowering/decide/plan_tile.h"
+#include "lowering/optimize/edge_tiles.h"
 #include "lowering/optimize/lockstep.h"
-#include "lowering/optimize/loops.h"
 #include "lowering/optimize/reindex.h"
 #include "lowering/optimize/tile_test.h"
 
@@ -41,6 +40,14 @@ static int span_along(const Plan *plan, int axis) {
          (axis ? 1 : tile->repeats);
 }
 
+// The threads that a row's tiles pass over come last in it, so that no position is negative.
+static Value rotate_row(Indices *in, Builder *b, const Plan *plan, Value position) {
+  Value extent = launch_value(in->v, b, in->v->grid[0]);
+  Value passed = andi(b, build_form(in, b, scale_form(&in->algebra, plan->skew, -1)),
+                      index_constant(b, plan->skew_unit - 1));
+  return binary(b, "arith.remui", addi(b, position, passed), extent);
+}
+
 // The new geometry has threads to spare at its edges, which must not run.
 static void bound_threads(Indices *in, const Plan *plan) {
   Variant *v = in->v;
@@ -48,23 +55,23 @@ static void bound_threads(Indices *in, const Plan *plan) {
   Ops reads = reads_of(v, id, 0);
   Builder b = builder_at_entry(v);
   Value inside = constant(&b, int_type(&b, 1), 1);
-  bool is_skewed = !same_form(plan->skew, CONSTANT_FORM(0));
+  int64_t lead = plan->skew.sum ? 0 : plan->skew.constant;
   for (int axis = 0; axis < 3; axis++) {
     if (span_along(plan, axis) == 1)
       continue;
     Value position = gpu_id(&b, id, axis);
-    if (axis == 0 && is_skewed) {
-      position = subi(
-          &b, position,
-          andi(&b, build_form(in, &b, plan->skew), index_constant(&b, plan->tile.size[0] - 1)));
+    if (axis == 0 && lead) {
+      position = subi(&b, position, index_constant(&b, lead));
       replace_reads(reads, position);
       inside = cmpi(&b, SGE, position, index_constant(&b, 0));
+    } else if (axis == 0 && plan->skew.sum) {
+      replace_reads(reads, rotate_row(in, &b, plan, position));
     }
     inside = andi(&b, inside, cmpi(&b, SLT, position, launch_value(v, &b, v->grid[axis])));
   }
   run_only_if(&b, inside);
-  if (is_skewed)
-    v->grid[0] = format(v->arena, "%s + %d", v->grid[0], plan->tile.size[0] - 1);
+  if (lead)
+    v->grid[0] = format(v->arena, "%s + %ld", v->grid[0], lead);
 }
 
 static void set_geometry(Variant *v, const Plan *plan) {
@@ -76,55 +83,6 @@ static void set_geometry(Variant *v, const Plan *plan) {
       v->grid[axis] = format(v->arena, "ceildiv(%s, %d)", v->grid[axis], span);
     if (plan->tile.kind == GLOBAL_ID)
       v->block[axis] = format(v->arena, "%d", plan->block[axis]);
-  }
-}
-
-static Value digit(Builder *b, Value number, int unit, int base) {
-  int64_t known = 0;
-  if (base == 1 || constant_int(number, &known))
-    return index_constant(b, known / unit % base);
-  return binary(b, "arith.remui", binary(b, "arith.divui", number, index_constant(b, unit)),
-                index_constant(b, base));
-}
-
-typedef struct Coarsening {
-  Variant *v;
-  const Plan *plan;
-  Ops reads[3];    // of the logical ids
-  Value firsts[3]; // those ids in the tile's first copy
-} Coarsening;
-
-static void find_firsts(Coarsening *co, Builder *b) {
-  const Tile *tile = &co->plan->tile;
-  for (int axis = 0; axis < 3; axis++) {
-    Value position = gpu_id(b, id_op_name(tile->kind), axis);
-    if (axis == 0 && tile->repeats > 1)
-      position = addi(b,
-                      muli(b, gpu_id(b, "gpu.block_id", 0),
-                           index_constant(b, (int64_t)co->plan->block[0] * tile->repeats)),
-                      gpu_id(b, "gpu.thread_id", 0));
-    co->firsts[axis] = muli(b, position, index_constant(b, tile->size[axis]));
-  }
-}
-
-// `earlier` holds the ids of the copies so far, so that copies in one row or column share theirs.
-static void map_ids(const Coarsening *co, Builder *b, Value copy, Map *map, Map *earlier) {
-  const Tile *tile = &co->plan->tile;
-  for (int axis = 0, unit = 1; axis < 3; unit *= tile->size[axis++]) {
-    Value offset = digit(b, copy, unit, tile->size[axis]);
-    if (axis == 0) {
-      Value repeat = digit(b, copy, copies_in(tile) / tile->repeats, tile->repeats);
-      offset =
-          addi(b, offset,
-               muli(b, repeat, index_constant(b, (int64_t)co->plan->block[0] * tile->size[0])));
-    }
-    int64_t known = -1;
-    constant_int(offset, &known);
-    const void *key = (const char *)co + known * 3 + axis; // one for each axis and offset
-    if (known < 0 || !map_get(earlier, key))
-      map_set(earlier, key, addi(b, co->firsts[axis], offset).ptr);
-    EACH (read, co->reads[axis])
-      map_value(map, result(*read, 0), (Value){map_get(earlier, key)});
   }
 }
 
@@ -145,23 +103,6 @@ static void copy_buffers(Variant *v, Lockstep *s) {
   }
   set_attr(v->entry, "workgroup_attributions", int_attr(&b, 64, (int64_t)count * s->count));
   set_attr(v->entry, "workgroup_attrib_attrs", described.count ? array_attr(&b, attrs) : (Attr){});
-}
-
-// Runs the original body for one logical thread after another.
-static void build_edge(const Coarsening *co, Builder *b, Block body) {
-  Op loop = build_for(b, index_constant(b, 0), index_constant(b, copies_in(&co->plan->tile)),
-                      index_constant(b, 1), (Values){});
-  forbid_unrolling(b, loop);
-  set_attr(loop, "edge", unit_attr(b));
-  Builder inside = builder_in(b, loop, 0);
-  Map ids = {.arena = b->arena};
-  map_ids(co, &inside, argument(inside.block, 0), &ids, &(Map){.arena = b->arena});
-  for (int axis = 0; axis < 3; axis++)
-    EACH (read, co->reads[axis])
-      replace_uses(result(*read, 0), mapped(&ids, result(*read, 0)));
-  clone_body(&inside, &(Map){.arena = b->arena}, body);
-  yield(&inside, (Values){});
-  yield(b, (Values){});
 }
 
 static void build_copies(Coarsening *co, Lockstep *s, Builder *ids, Builder *b, Block body) {
@@ -185,30 +126,41 @@ static Op build_interior(Coarsening *co, Builder *b, Block body, TileTest *test)
   return choice;
 }
 
-static void build_tested_tile(Coarsening *co, Indices *in, Builder *b, Block body) {
-  TileTest test = start_tile_test(in, co->plan->tested_axes, INT64_MAX);
-  Op choice = build_interior(co, b, body, &test), idle = {};
-  if (!(effects_within(choice) & ~(READS | MAY_TRAP))) {
-    // Most of the sample's grid lies past its arrays, so the first tiles show the usual case.
-    idle = choice;
-    test = start_tile_test(in, co->plan->tested_axes, FIRST_TILES);
-    choice = build_interior(co, b, body, &test);
-  }
-  Builder edge = builder_in(b, choice, 1), before = builder_before(b->arena, choice);
-  build_edge(co, &edge, body);
-  Value is_interior = build_tile_test(&test, &before);
-  if (co->plan->stages_rows)
+static void build_other_tiles(Coarsening *co, Op choice, Block body, TileTest *test) {
+  Builder before = builder_before(co->v->arena, choice), other = builder_in(&before, choice, 1);
+  Value is_interior = build_tile_test(test, &before);
+  if (co->plan->stages_rows || co->plan->masks_edges)
     is_interior = build_value(
         &before, (OpSpec){"gpu.subgroup_reduce", VALUES(is_interior), TYPES(type_of(is_interior)),
-                          ATTRS({"op", parse_attr(b, "#gpu<all_reduce_op and>")},
-                                {"uniform", unit_attr(b)})});
+                          ATTRS({"op", parse_attr(&before, "#gpu<all_reduce_op and>")},
+                                {"uniform", unit_attr(&before)})});
   mlirOperationSetOperand(choice, 0, is_interior);
+  if (co->plan->masks_edges)
+    build_copies(co, &(Lockstep){test->in, copies_in(&co->plan->tile)}, &before, &other, body);
+  else
+    build_edge_tiles(co, choice, body);
+}
+
+static void build_tested_tile(Coarsening *co, Indices *in, Builder *b, Block body) {
+  TileTest test = start_tile_test(in, co->plan, INT64_MAX);
+  Op choice = build_interior(co, b, body, &test), idle = {};
+  if (!test.is_for_block && !(effects_within(choice) & ~(READS | MAY_TRAP))) {
+    // Most of the sample's grid lies past its arrays, so the first tiles show the usual case.
+    idle = choice;
+    test = start_tile_test(in, co->plan, FIRST_TILES);
+    choice = build_interior(co, b, body, &test);
+  }
+  if (!is_always_interior(&test))
+    build_other_tiles(co, choice, body, &test);
+  Builder other = builder_in(b, choice, 1);
+  yield(&other, (Values){});
   if (!IS_NULL(idle))
     erase_op(idle);
 }
 
-static void build_tile(Variant *v, const Plan *plan) {
-  Coarsening co = {v, plan};
+static void build_tile(Coarsening co) {
+  Variant *v = co.v;
+  const Plan *plan = co.plan;
   for (int axis = 0; axis < 3; axis++)
     co.reads[axis] = reads_of(v, id_op_name(plan->tile.kind), axis);
   Builder b = builder_at_entry(v);
@@ -216,10 +168,15 @@ static void build_tile(Variant *v, const Plan *plan) {
   Builder body = builder_at_end(&b, add_block(&b, original, 0, (Types){}));
   yield(&body, (Values){});
   move_body(&b, body.block);
+  // An op that is cloned whole for a copy would clone the reads inside it too.
+  for (int axis = 0; axis < 3; axis++)
+    EACH (read, co.reads[axis])
+      if (!SAME(*read, mlirBlockGetFirstOperation(body.block)))
+        mlirOperationMoveBefore(*read, mlirBlockGetFirstOperation(body.block));
 
   b.before = original;
   Indices in = analyse_indices(v);
-  find_firsts(&co, &b);
+  find_firsts(&co, &b, nullptr);
   if (plan->tested_axes)
     build_tested_tile(&co, &in, &b, body.block);
   else
@@ -241,7 +198,42 @@ static void explain_plan(Variant *v, const Plan *plan) {
             v->block[0], v->block[1], v->block[2],
             same_form(plan->skew, CONSTANT_FORM(0)) ? ""
                                                     : "; tiles are shifted to aligned addresses",
-            plan->tested_axes ? "; those on an edge run one by one" : "");
+            plan->masks_edges    ? ""
+            : plan->shares_edges ? "; a warp shares those on an edge"
+            : plan->tested_axes  ? "; those on an edge run one by one"
+                                 : "");
+}
+
+static void apply_plan(Indices *in, const Plan *plan) {
+  Variant *v = in->v;
+  if (plan->tile.kind != THREAD_ID)
+    bound_threads(in, plan);
+  Coarsening co = {v, plan, {v->grid[0], v->grid[1], v->grid[2]}};
+  set_geometry(v, plan);
+  explain_plan(v, plan);
+  v->c->chosen = (Tuning){.repeats = plan->tile.repeats};
+  memcpy(v->c->chosen.tile, plan->tile.size, sizeof plan->tile.size);
+  memcpy(v->c->chosen.threads, plan->block, sizeof plan->block);
+  if (plan->is_deep)
+    set_attr(v->entry, "kernel.loads_early", mlirUnitAttrGet(v->c->context));
+  if (plan->stages_rows)
+    set_attr(v->entry, "kernel.stages_rows", mlirUnitAttrGet(v->c->context));
+  if (plan->stages_records)
+    set_attr(v->entry, "kernel.stages_records", mlirUnitAttrGet(v->c->context));
+  if (copies_in(&plan->tile) > 1 || plan->tested_axes)
+    build_tile(co);
+}
+
+static void coarsen_bound_threads(Variant *v, bool keeps_warps) {
+  Indices in = analyse_indices(v);
+  BoundPlan plan = plan_bound_threads(&in, keeps_warps);
+  bool has_tile = copies_in(&plan.within.tile) > 1;
+  if (!has_tile || copies_in(&plan.merge.tile) > 1)
+    apply_plan(&in, &plan.merge);
+  if (has_tile) {
+    apply_plan(&in, &plan.within);
+    v->c->chosen.repeats = copies_in(&plan.merge.tile);
+  }
 }
 
 static Status coarsen(Variant *v) {
@@ -255,25 +247,14 @@ static Status coarsen(Variant *v) {
           MAX(1, v->c->options.tuning.repeats) >
       MAX_COPIES)
     return fail(v->entry, "a tile has %d threads at most", MAX_COPIES);
-  if (constraint.freedom == FREE)
-    orient(v);
+  if (constraint.freedom != FREE) {
+    coarsen_bound_threads(v, constraint.freedom == WARP_BOUND);
+    return OK;
+  }
+  orient(v);
   Indices in = analyse_indices(v);
-  Plan plan = constraint.freedom == FREE
-                  ? plan_free_threads(&in)
-                  : plan_bound_threads(&in, constraint.freedom == WARP_BOUND);
-  if (plan.tile.kind != THREAD_ID)
-    bound_threads(&in, &plan);
-  set_geometry(v, &plan);
-  explain_plan(v, &plan);
-  v->c->chosen = (Tuning){.repeats = plan.tile.repeats};
-  memcpy(v->c->chosen.tile, plan.tile.size, sizeof plan.tile.size);
-  memcpy(v->c->chosen.threads, plan.block, sizeof plan.block);
-  if (plan.is_deep)
-    set_attr(v->entry, "kernel.loads_early", mlirUnitAttrGet(v->c->context));
-  if (plan.stages_rows)
-    set_attr(v->entry, "kernel.stages_rows", mlirUnitAttrGet(v->c->context));
-  if (copies_in(&plan.tile) > 1 || plan.stages_rows)
-    build_tile(v, &plan);
+  Plan plan = plan_free_threads(&in);
+  apply_plan(&in, &plan);
   return OK;
 }
 

@@ -379,7 +379,8 @@ static Status combine(Variant *v) {
   int axis = axis_to_repeat(&in, atomics);
   Targets targets = find_targets(&in, axis);
   if (targets.count)
-    combine_targets(&in, targets, axis, constraint.freedom != FREE);
+    combine_targets(&in, targets, axis,
+                    effects_within(v->entry) & BARRIER || workgroup_buffer_count(v->entry));
   return OK;
 }
 

@@ -125,14 +125,22 @@ static int split_axis(Variant *v, AtomKind kind, int axis) {
   return new_axis;
 }
 
+// Both the rows and what is left of the axis may be split again.
+static void split_repeatedly(Variant *v, AtomKind kind, int axis) {
+  // A block id cannot be split under a global id that counts on it.
+  if (!reads_of(v, id_op_name(kind), axis).count ||
+      (kind == BLOCK_ID && reads_of(v, "gpu.global_id", axis).count))
+    return;
+  int rows = split_axis(v, kind, axis);
+  if (rows < 0)
+    return;
+  split_repeatedly(v, kind, rows);
+  split_repeatedly(v, kind, axis);
+}
+
 static void split_axes(Variant *v, AtomKind kind) {
-  for (int first = 0; first < 3; first++)
-    for (int axis = first; axis >= 0 && reads_of(v, id_op_name(kind), axis).count;) {
-      // A block id cannot be split under a global id that counts on it.
-      if (kind == BLOCK_ID && reads_of(v, "gpu.global_id", axis).count)
-        break;
-      axis = split_axis(v, kind, axis);
-    }
+  for (int axis = 0; axis < 3; axis++)
+    split_repeatedly(v, kind, axis);
 }
 
 // Each logical thread needs memory of its own, which an alloca is known to give.

@@ -159,7 +159,8 @@ static bool build_loop(Lockstep *s, Builder *b, Op loop, const Masks *masks) {
   Value end = in_copy(s, 0, operand(loop, 1));
   Op shared = build_for(b, in_copy(s, 0, operand(loop, 0)), end, in_copy(s, 0, operand(loop, 2)),
                         for_all_copies(s, operands_from(b->arena, loop, 3)));
-  set_attr(shared, "unsignedCmp", attr(loop, "unsignedCmp"));
+  EACH (named, attrs_of(b->arena, loop))
+    set_attr(shared, named->name, named->value);
   Builder inside = builder_in(b, shared, 0);
   Block body = region_block(loop, 0);
   Values carried = arguments_of(b->arena, inside.block), originals = arguments_of(b->arena, body);

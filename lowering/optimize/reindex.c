@@ -90,6 +90,13 @@ Value rank_in_block(Variant *v, Builder *b) {
   return rank;
 }
 
+Value ballot(Builder *b, Value condition) {
+  Type i32 = int_type(b, 32);
+  return build_value(b,
+                     (OpSpec){"nvvm.vote.sync", VALUES(constant(b, i32, -1), condition), TYPES(i32),
+                              ATTRS({"kind", parse_attr(b, "#nvvm<vote_sync_kind ballot>")})});
+}
+
 Value add_workgroup_buffer(Variant *v, Builder *b, Type element, int64_t length) {
   Type memref = mlirMemRefTypeContiguousGet(element, 1, &length,
                                             parse_attr(b, "#gpu.address_space<workgroup>"));

@@ -27,6 +27,7 @@ int spare_axis(Variant *v, AtomKind kind); // one that is 1 long and that nothin
 bool has_coordinates(Variant *v, Freedom freedom); // as `find-coordinates` leaves them
 
 Value rank_in_block(Variant *v, Builder *b); // of a fixed size
+Value ballot(Builder *b, Value condition);   // a bit for each lane of a whole warp
 
 // Returns a pointer to it, which `b` builds in the entry block.
 Value add_workgroup_buffer(Variant *v, Builder *b, Type element, int64_t length);

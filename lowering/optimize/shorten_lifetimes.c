@@ -7,7 +7,7 @@
 #include "lowering/analysis/accesses.h"
 #include "lowering/analysis/pressure.h"
 
-enum { FEW_WORDS = 56 };
+enum { FEW_LIVE_WORDS = 56 };
 
 typedef struct Schedule {
   Indices *in;
@@ -71,7 +71,7 @@ static Status shorten(Variant *v) {
   erase_dead_ops(v->arena, v->entry);
   Indices in = analyse_indices(v);
   if (IS_NULL(mlirBlockGetNextInRegion(region_block(v->entry, 0))) &&
-      most_live_words(&in) > FEW_WORDS)
+      most_live_words(&in) > FEW_LIVE_WORDS)
     schedule_block(&in, region_block(v->entry, 0));
   return OK;
 }

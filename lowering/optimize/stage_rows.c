@@ -3,102 +3,30 @@
 //           the runs together, each along its lanes, and hands them over in shared memory.
 // Before:   each lane loads a[x * n + k], a[x * n + k + 1], ...: 32 cache lines for each load
 // After:    for each row, the lanes load a[row * n + k + lane] into shared memory; then read their
-// own
-#include "dialects/effects.h"
+//           own
 #include "lowering/decide/tile_cost.h"
 #include "lowering/optimize/reindex.h"
+#include "lowering/optimize/runs.h"
 
 #include <stdlib.h>
 
-enum { RUN_BYTES = 128, SHORTEST_RUN_BYTES = 64, MOST_SHARED_BYTES = 40 * 1024 };
+enum { SHORTEST_RUN_BYTES = 64 };
 
-typedef struct Run {
-  Accesses pieces; // of one type, side by side; their number is a power of two
-  Op place;        // the first load, or the last store
-  Form stride;     // in bytes, from one lane's row to the next
-} Run;
-typedef LIST(Run) Runs;
-
-static bool lane_stride(Indices *in, const Access *access, Form *stride) {
-  Form rest;
-  *stride = divide_form(&in->algebra, access->address,
-                        atom_form(&in->algebra, id_atom(in, GLOBAL_ID, 0)), &rest);
-  return is_invariant(*stride) && !(form_varies(rest) & 1) &&
-         llabs(sample_form(*stride, nullptr)) >= RUN_BYTES;
-}
-
-// A store moves down to the run's last one, and a load up to its first.
-static bool can_gather(Indices *in, Run *run) {
-  Op first = run->pieces.items[0].op, last = first;
-  EACH (piece, run->pieces) {
-    first = mlirOperationIsBeforeInBlock(piece->op, first) ? piece->op : first;
-    last = mlirOperationIsBeforeInBlock(last, piece->op) ? piece->op : last;
-  }
-  bool is_store = run->pieces.items[0].is_store;
-  run->place = is_store ? last : first;
-  for (Op op = first; is_store && !SAME(op, last); op = mlirOperationGetNextInBlock(op)) {
-    Access other;
-    if (!access_of(in, op, &other) && effects_within(op) & ~MAY_TRAP)
-      return false;
-    EACH (piece, effects_of(op) & (READS | WRITES) ? run->pieces : (Accesses){})
-      if (!SAME(piece->op, op) && may_alias(in, piece, &other))
-        return false;
-  }
-  return true;
-}
-
-static bool follows(const Access *a, const Access *b) {
-  return a->is_store == b->is_store && SAME(a->type, b->type) && SAME(a->base, b->base) &&
-         same_form(plus_constant(a->address, a->bytes), b->address);
-}
-
-// The accesses of a block come in the order of their turns, so a run is found by following on.
-static void find_runs(Indices *in, Block block, Runs *runs) {
-  Arena *arena = in->v->arena;
-  Runs open = {};
-  EACH_OP (op, block) {
-    Access access;
-    Form stride;
-    if (!access_of(in, op, &access) || access.space != SPACE_GLOBAL ||
-        !(access.is_store || access.is_readonly) || access.bytes < 4 ||
-        WIDEST_ACCESS % access.bytes || !lane_stride(in, &access, &stride))
-      continue;
-    int at = 0;
-    while (at < open.count &&
-           !(open.items[at].pieces.count * access.bytes < RUN_BYTES &&
-             follows(&open.items[at].pieces.items[open.items[at].pieces.count - 1], &access)))
-      at++;
-    if (at == open.count)
-      PUSH(arena, open, {.stride = stride});
-    PUSH(arena, open.items[at].pieces, access);
-  }
-  EACH (run, open) {
-    int count = run->pieces.count;
-    if (count * run->pieces.items[0].bytes >= SHORTEST_RUN_BYTES && (count & (count - 1)) == 0 &&
-        can_gather(in, run))
-      PUSH(arena, *runs, *run);
-  }
-}
-
-typedef struct Stand {
-  Value lane, rows; // the warp's part of the buffer
-} Stand;
-
-static void synchronize_warp(Builder *b) {
-  build_op(b, (OpSpec){"nvvm.bar.warp.sync", VALUES(constant(b, int_type(b, 32), -1))});
+static bool is_own_row(const Run *run) {
+  int count = run->pieces.count;
+  return llabs(sample_form(run->stride, nullptr)) >= RUN_BYTES &&
+         bytes_in(run) >= SHORTEST_RUN_BYTES && (count & (count - 1)) == 0;
 }
 
 // A spare piece at the end of each row keeps the lanes on different banks.
 static Value staged_piece(Builder *b, const Stand *stand, const Run *run, Value row, Value column) {
   Value at = addi(b, muli(b, row, index_constant(b, run->pieces.count + 1)), column);
-  return offset_pointer(b, stand->rows, run->pieces.items[0].type, at);
+  return offset_pointer(b, stand->buffer, run->pieces.items[0].type, at);
 }
 
 static void move_run(Indices *in, const Stand *stand, const Run *run) {
   Builder b = builder_before(in->v->arena, run->place);
-  const Access *here = run->pieces.items;
-  while (!SAME(here->op, run->place))
-    here++;
+  const Access *here = piece_at_place(run);
   int count = run->pieces.count, rows_at_once = WARP_THREADS / count;
   int64_t bytes = here->bytes, alignment = alignment_of_access(&b, here->op, here->type);
   Value column = andi(&b, stand->lane, index_constant(&b, count - 1));
@@ -139,23 +67,16 @@ static void move_run(Indices *in, const Stand *stand, const Run *run) {
 static Status stage(Variant *v) {
   enum { WARP_BYTES = WARP_THREADS * (RUN_BYTES + WIDEST_ACCESS) };
   int64_t warps = block_threads(v) / WARP_THREADS;
-  if (!has_attr(v->entry, "kernel.stages_rows") || warps * WARP_BYTES > MOST_SHARED_BYTES)
+  if (!has_attr(v->entry, "kernel.stages_rows") || warps * WARP_BYTES > MOST_STAGED_BYTES)
     return OK;
   Indices in = analyse_indices(v);
   Runs runs = {};
   EACH (loop, ops_in(v->arena, v->entry, "scf.for"))
     if (runs_in_whole_warps(&in, last_op(region_block(*loop, 0))))
-      find_runs(&in, region_block(*loop, 0), &runs);
+      find_runs(&in, region_block(*loop, 0), is_own_row, &runs);
   if (runs.count == 0)
     return OK;
-  Builder b = builder_at_entry(v);
-  Value thread = rank_in_block(v, &b),
-        buffer = add_workgroup_buffer(v, &b, vector_type(int_type(&b, 32), 4),
-                                      warps * WARP_BYTES / WIDEST_ACCESS);
-  Value warp = binary(&b, "arith.divui", thread, index_constant(&b, WARP_THREADS));
-  Stand stand = {
-      andi(&b, thread, index_constant(&b, WARP_THREADS - 1)),
-      offset_pointer(&b, buffer, int_type(&b, 8), muli(&b, warp, index_constant(&b, WARP_BYTES)))};
+  Stand stand = add_stands(v, WARP_BYTES);
   EACH (run, runs) {
     move_run(&in, &stand, run);
     explain(v->c, run->place, "a warp moves its 32 rows together, through shared memory");

@@ -1,7 +1,9 @@
 #include "lowering/optimize/tile_test.h"
 
-TileTest start_tile_test(Indices *in, unsigned axes, int64_t most_tiles) {
-  TileTest test = {in, axes};
+#include <stdlib.h>
+
+TileTest start_tile_test(Indices *in, const Plan *plan, int64_t most_tiles) {
+  TileTest test = {in, plan->tested_axes, plan->tile.kind == BLOCK_ID};
   for (int axis = 0; axis < 3; axis++) {
     int64_t count = peek(in->v, "%s", id_count(in->v, GLOBAL_ID, axis)),
             block = MAX(1, peek(in->v, "%s", in->v->block[axis]));
@@ -24,9 +26,45 @@ static bool is_usually_nonnegative(const TileTest *test, Form form) {
   return true;
 }
 
+// Lowers `bound` to its value in the worst thread of a block, or else of the launch. False if that
+// is not known, or leaves it varying within one.
+static bool take_worst(Indices *in, Form *bound, bool of_block) {
+  Algebra *algebra = &in->algebra;
+  EACH (term, terms_of(*bound)) {
+    const Atom *id = term->factors[0];
+    bool is_id =
+        id->kind == THREAD_ID || (!of_block && (id->kind == GLOBAL_ID || id->kind == BLOCK_ID));
+    if (is_id && !term->factors[1] && llabs(term->coefficient) < I32_SLACK) {
+      Form count =
+          invariant_form(in, id_count(in->v, id->kind, id->axis), (Range){1, id->range.high + 1});
+      *bound = add_forms(algebra, subtract_forms(algebra, *bound, term_form(algebra, term)),
+                         scale_form(algebra, plus_constant(count, -1), MIN(0, term->coefficient)));
+      continue;
+    }
+    EACH_FACTOR (factor, term)
+      if (factor->kind != INVARIANT && !(of_block && factor->kind == BLOCK_ID))
+        return false;
+  }
+  return true;
+}
+
+bool is_always_interior(TileTest *test) {
+  Arena *arena = test->in->v->arena;
+  Strings conditions = {};
+  EACH (bound, test->bounds) {
+    Form worst = *bound;
+    if (!take_worst(test->in, &worst, false) || (!worst.sum && worst.constant < 0))
+      return false;
+    if (worst.sum)
+      PUSH(arena, conditions, format(arena, "%s >= 0", form_text(arena, worst)));
+  }
+  return guard_all(test->in->v, conditions);
+}
+
 // Of the bounds that differ by a constant, the lowest implies the others.
 static bool add_bound(TileTest *test, Form bound) {
-  if (!is_usually_nonnegative(test, bound) || !form_fits(test->in, bound, 64))
+  if ((test->is_for_block && (!take_worst(test->in, &bound, true) || is_invariant(bound))) ||
+      !is_usually_nonnegative(test, bound) || !form_fits(test->in, bound, 64))
     return false;
   EACH (known, test->bounds)
     if (known->sum == bound.sum) {

@@ -1,7 +1,6 @@
 // Requires: threads are coarsened.
 // Ensures:  an inner loop that loads takes several turns at a time, in their order: enough to fill
-// a
-//           wide access where a thread walks a row, and to hide latency where threads are few.
+//           a wide access where a thread walks a row, and to hide latency where threads are few.
 //           Short loops before and after it reach an aligned start and take the turns that are
 //           left.
 // Before:   scf.for %k = 0 to %n { s += a[%y * %n + %k] }
@@ -9,13 +8,15 @@
 #include "dialects/clone.h"
 #include "dialects/effects.h"
 #include "lowering/decide/tile_cost.h"
+#include "lowering/optimize/batch_divisions.h"
 #include "lowering/optimize/loops.h"
 
 enum {
-  BYTES_IN_FLIGHT = 16 << 20,  // on the whole device, counting those that caches serve
+  LOADS_IN_FLIGHT = 1 << 20,   // on the whole device, counting those that caches serve
   MOST_BYTES_PER_THREAD = 256, // twice that if threads are few
   FEW_THREADS = 1 << 16,
-  LINE_BYTES = 128,
+  SLOW_WORDS = 32, // of divisions and square roots, to be batched
+  TURNS_OF_ARITHMETIC = 16,
   SHORT_STRIDE = 4,
   MOST_TURNS = 128,
   MOST_OPS = 1500,
@@ -53,36 +54,75 @@ static void note_walk(Unrolling *u, const Access *load, Form start, bool *is_ali
   u->aligns = true;
 }
 
-static void plan_turns(Unrolling *u) {
+// What a turn loads, in bytes.
+typedef struct Traffic {
+  int64_t all;
+  int64_t fresh;   // what differs between threads
+  int64_t streams; // the same without neighbours' elements: one for each array and copy
+  int64_t widest;  // of the loads, once they are merged
+} Traffic;
+
+static Traffic note_loads(Unrolling *u, bool *is_alignable) {
   Variant *v = u->in->v;
-  int64_t fresh = 0, all = 0; // bytes loaded in a turn: by this thread alone, and in all
-  bool is_alignable = true;
+  const Tuning *chosen = &v->c->chosen;
+  int64_t width = MAX(1, chosen->tile[0]),
+          copies = width * MAX(1, chosen->tile[1]) * MAX(1, chosen->repeats);
+  Traffic traffic = {.widest = 4};
   Map seen = {.arena = v->arena};
   EACH (load, accesses_in(u->in, u->loop)) {
     Form start, pace = pace_of(u, load->address, &start);
     if (load->is_store || load->space != SPACE_GLOBAL || !(form_varies(load->address) & WITH_LOOP))
       continue;
-    all += load->bytes;
-    fresh += form_varies(load->address) & ~WITH_LOOP ? load->bytes : 0;
-    if (same_form(pace, CONSTANT_FORM(load->bytes)) && is_constant(operand(u->loop, 2), 1) &&
-        load->bytes < WIDEST_ACCESS && !map_get(&seen, start.sum))
-      note_walk(u, load, start, &is_alignable);
+    bool walks = same_form(pace, CONSTANT_FORM(load->bytes));
+    traffic.all += load->bytes;
+    if (form_varies(load->address) & ~WITH_LOOP) {
+      traffic.fresh += load->bytes;
+      traffic.streams += map_get(&seen, load->base.ptr) ? 0 : load->bytes * copies;
+      traffic.widest =
+          MAX(traffic.widest, walks ? WIDEST_ACCESS : MIN(WIDEST_ACCESS, load->bytes * width));
+      map_set(&seen, load->base.ptr, u);
+    }
+    if (walks && is_constant(operand(u->loop, 2), 1) && load->bytes < WIDEST_ACCESS &&
+        !map_get(&seen, start.sum))
+      note_walk(u, load, start, is_alignable);
     map_set(&seen, start.sum, u);
   }
+  traffic.streams = MIN(traffic.streams, traffic.fresh);
+  return traffic;
+}
+
+// Turns overlap their arithmetic too, which matters where it is slow or all threads load the same.
+static int turns_for_arithmetic(const Unrolling *u, const Traffic *traffic) {
+  int slow = 0;
+  EACH (op, ops_in(u->in->v->arena, u->loop, nullptr))
+    slow += slow_words(*op);
+  return slow ? SLOW_WORDS / slow : traffic->all && !traffic->fresh ? TURNS_OF_ARITHMETIC : 1;
+}
+
+static bool needs_more_loads(const Unrolling *u, const Traffic *traffic) {
+  Variant *v = u->in->v;
+  const char *threads = thread_count(v);
+  bool may_take_more = traffic->all > traffic->fresh || prefer(v, "%s <= %d", threads, FEW_THREADS);
+  return 2L * u->turns * traffic->all <= (int64_t)MOST_BYTES_PER_THREAD * (1 + may_take_more) &&
+         (u->turns * traffic->fresh < (u->walks_alone ? LINE_BYTES : SECTOR_BYTES) ||
+          prefer(v, "%s < %ld", threads,
+                 LOADS_IN_FLIGHT * traffic->widest / (u->turns * traffic->streams)));
+}
+
+static void plan_turns(Unrolling *u) {
+  Variant *v = u->in->v;
+  bool is_alignable = true;
+  Traffic traffic = note_loads(u, &is_alignable);
   // Lanes that exchange values must stay in step.
   bool is_staged = has_attr(v->entry, "kernel.stages_rows") && runs_in_whole_warps(u->in, u->loop);
   u->aligns &= is_alignable && !is_staged && !(effects_within(u->loop) & WARP);
   int most = (int)MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, u->loop, nullptr).count);
+  int wanted = turns_for_arithmetic(u, &traffic);
   u->turns = u->width <= MAX(most, 4) ? u->width : 1;
-  const char *threads = thread_count(v);
-  int64_t most_bytes =
-      (int64_t)MOST_BYTES_PER_THREAD *
-      (all > fresh || (fresh && prefer(v, "%s <= %d", threads, FEW_THREADS)) ? 2 : 1);
-  while (fresh && 2 * u->turns <= most && 2 * u->turns * all <= most_bytes &&
-         (u->turns * fresh < (u->walks_alone ? LINE_BYTES : SECTOR_BYTES) ||
-          prefer(v, "%s < %ld", threads, BYTES_IN_FLIGHT / (u->turns * fresh))))
+  while (2 * u->turns <= most &&
+         (u->turns < wanted || (traffic.streams && needs_more_loads(u, &traffic))))
     u->turns *= 2;
-  if (v->c->options.tuning.turns && all)
+  if (v->c->options.tuning.turns && traffic.all)
     u->turns = v->c->options.tuning.turns;
   u->aligns &= u->turns >= u->width;
 }

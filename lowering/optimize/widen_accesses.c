@@ -10,8 +10,8 @@
 #include "lowering/optimize/access_groups.h"
 #include "lowering/optimize/loops.h"
 
-// Bounds the search for a group to join, so that long blocks take linear time.
-enum { MOST_OPEN_GROUPS = 256 };
+// These bound the search for a group to join, so that long blocks take linear time.
+enum { MOST_OPEN_GROUPS = 256, MOST_NOTED_STORES = 256 };
 
 typedef struct Widening {
   Indices in;
@@ -24,7 +24,8 @@ typedef LIST(AccessGroup *) OpenGroups;
 static bool can_be_wide(const Access *access) {
   bool is_number =
       mlirTypeIsAFloat(access->type) || (integer_bits(access->type) == 8 * access->bytes);
-  return is_number && access->bytes < PIECE_BYTES && access->space == SPACE_GLOBAL;
+  return is_number && access->bytes < PIECE_BYTES &&
+         (access->space == SPACE_GLOBAL || access->space == SPACE_SHARED);
 }
 
 typedef struct Alignment {
@@ -40,7 +41,7 @@ static Alignment alignment_of(Widening *w, const Access *access) {
   if (!known) {
     known = NEW(w->in.v->arena, Alignment, 1);
     for (known->bytes = PIECE_BYTES; known->bytes > access->bytes; known->bytes /= 2) {
-      known->residue = residue_of(&w->in, (Form){access->address.sum}, known->bytes);
+      known->residue = address_residue(&w->in, access, (Form){access->address.sum}, known->bytes);
       if (known->residue >= 0)
         break;
     }
@@ -62,11 +63,12 @@ static bool conflicts(Widening *w, AccessGroup *group, const Access *access) {
   Access piece = group->members.items[0];
   piece.address.constant = group->start;
   piece.bytes = group->bytes;
+  piece.copy = -1;
   if ((!piece.is_store && !access->is_store) || !may_alias(&w->in, &piece, access))
     return false;
   if (!piece.is_store) {
     PUSH(w->in.v->arena, group->overwritten, *access);
-    return access->address.sum != piece.address.sum;
+    return group->overwritten.count > MOST_NOTED_STORES;
   }
   bool is_alike = access->is_store && access->address.sum == piece.address.sum &&
                   SAME(access->type, piece.type) && SAME(access->base, piece.base);
@@ -80,13 +82,17 @@ static bool conflicts(Widening *w, AccessGroup *group, const Access *access) {
 static bool can_join(Widening *w, const AccessGroup *group, const Access *access, int64_t start,
                      int64_t bytes) {
   const Access *first = &group->members.items[0];
+  if (first->address.sum != access->address.sum || group->start != start || group->bytes != bytes ||
+      first->is_store != access->is_store || !SAME(first->type, access->type) ||
+      !SAME(first->base, access->base))
+    return false;
   EACH (store, group->overwritten)
     if (may_alias(&w->in, store, access))
       return false;
-  return first->address.sum == access->address.sum && group->start == start &&
-         group->bytes == bytes && first->is_store == access->is_store &&
-         SAME(first->type, access->type) && SAME(first->base, access->base) &&
-         (access->is_store || IS_NULL(access->mask) || hoist_before(access->mask, first->op));
+  EACH (member, group->members)
+    if (IS_NULL(member->mask) && same_form(member->address, access->address))
+      return true;
+  return access->is_store || IS_NULL(access->mask) || hoist_before(access->mask, first->op);
 }
 
 static void add_access(Widening *w, OpenGroups *open, const Map *constants, const Access *access) {
@@ -162,6 +168,7 @@ static Status widen(Variant *v) {
   Ops spent = {};
   EACH (group, w.groups) {
     before += (*group)->members.count;
+    set_attr((*group)->members.items[0].op, COPY_NUMBER, (Attr){}); // later passes cross barriers
     after += rewrite_group(v, *group, &spent);
   }
   EACH (op, spent)

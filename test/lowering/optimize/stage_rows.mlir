@@ -1,4 +1,4 @@
-// RUN: kopt %s --emit=gpu --kernel=scan --grid=1024 --block=256 zeros:262144x256 zeros:262144x256 \
+// RUN: kopt %s --emit=gpu --kernel=scan --grid=1024 --block=256 zeros:262140x256 zeros:262140x256 \
 // RUN:   | FileCheck %s
 // RUN: kopt %s --emit=gpu --kernel=some --grid=1024 --block=256 zeros:262144 zeros:262144x256 \
 // RUN:   | FileCheck %s --check-prefix=SOME
