@@ -246,7 +246,17 @@ static const struct {
     {"kernel.texture_destroy", verify_texture},
 };
 
+// Names are handled as C strings.
+static Status verify_name(Op op) {
+  Attr name = result_count(op) + operand_count(op) == 0 ? attr(op, "sym_name") : (Attr){};
+  if (IS_NULL(name) || !mlirAttributeIsAString(name))
+    return OK;
+  MlirStringRef text = mlirStringAttrGetValue(name);
+  return text.length && memchr(text.data, 0, text.length) ? fail(op, "a name cannot hold a NUL") : OK;
+}
+
 static Status verify_op(Verifier *v) {
+  TRY(verify_name(v->op));
   for (int i = 0; i < result_count(v->op); i++)
     TRY(verify_type(v, type_of(result(v->op, i))));
   for (int region = 0; region < region_count(v->op); region++)

@@ -47,3 +47,8 @@ func.func @f() attributes {kernel.guards = [1]} { return }
 
 // expected-error @+1 {{'kernel.grid' takes three formulas}}
 func.func @f() attributes {kernel.grid = ["1"]} { return }
+
+// -----
+
+// expected-error @+1 {{a name cannot hold a NUL}}
+func.func @"a\00b"() { return }
