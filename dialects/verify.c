@@ -252,7 +252,8 @@ static Status verify_name(Op op) {
   if (IS_NULL(name) || !mlirAttributeIsAString(name))
     return OK;
   MlirStringRef text = mlirStringAttrGetValue(name);
-  return text.length && memchr(text.data, 0, text.length) ? fail(op, "a name cannot hold a NUL") : OK;
+  return text.length && memchr(text.data, 0, text.length) ? fail(op, "a name cannot hold a NUL")
+                                                          : OK;
 }
 
 static Status verify_op(Verifier *v) {
