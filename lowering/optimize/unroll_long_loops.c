@@ -12,7 +12,7 @@
 #include "lowering/optimize/loops.h"
 
 enum {
-  LOADS_IN_FLIGHT = 1 << 20,   // on the whole device, counting those that caches serve
+  LOADS_IN_FLIGHT = 3 << 19,   // on the whole device, counting those that caches serve
   MOST_BYTES_PER_THREAD = 256, // twice that if threads are few
   FEW_THREADS = 1 << 16,
   SLOW_WORDS = 32, // of divisions and square roots, to be batched
