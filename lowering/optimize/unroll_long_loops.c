@@ -14,7 +14,7 @@
 enum {
   LOADS_IN_FLIGHT = 3 << 19,   // on the whole device, counting those that caches serve
   MOST_BYTES_PER_THREAD = 256, // twice that if threads are few
-  FEW_THREADS = 1 << 16,
+  FEW_THREADS = 1 << 15, // which all fit a device at once, whatever their registers
   SLOW_WORDS = 32, // of divisions and square roots, to be batched
   TURNS_OF_ARITHMETIC = 16,
   SHORT_STRIDE = 4,
