@@ -42,6 +42,7 @@ static const struct {
     {STAGE_GPU, "spread-loops"},
     {STAGE_GPU, "unroll-short-loops"}, // so that the cost model sees each access
     {STAGE_GPU, "keep-in-registers"},
+    {STAGE_GPU, "join-axes"},
     {STAGE_GPU, "coarsen-threads"},
     {STAGE_GPU, "hoist-allocas"}, // out of the tests that coarsening adds
     {STAGE_GPU, "unroll-long-loops"},

@@ -55,6 +55,14 @@ int natural_width(const Workload *work) {
   return (int)MAX(1, WIDEST_ACCESS / MAX(widest, strides & -strides));
 }
 
+int64_t longest_record(const Workload *work) {
+  int64_t longest = 0;
+  EACH (access, work->accesses)
+    if (!access->is_store && is_dense(work, access))
+      longest = MAX(longest, lane_stride(work, access));
+  return longest;
+}
+
 bool stores_records(const Workload *work) {
   EACH (access, work->accesses) {
     int64_t stride = lane_stride(work, access);

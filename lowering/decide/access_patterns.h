@@ -17,6 +17,9 @@ bool mostly_gathers(const Workload *work);
 // The neighbours along x that fill a wide access of the widest dense elements.
 int natural_width(const Workload *work);
 
+// The most bytes from one thread's dense load to its neighbour's.
+int64_t longest_record(const Workload *work);
+
 // Whether threads store several elements side by side, which do not divide a wide access.
 bool stores_records(const Workload *work);
 

@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-  FEWEST_THREADS_IN_BLOCK = 64,
   FEWEST_BLOCKS = 512,
   MOST_MERGED_BYTES = 40 * 1024, // of shared memory, so that several blocks fit a multiprocessor
   BYTES_IN_FLIGHT = 32,
@@ -17,7 +16,7 @@ enum {
   MOST_WORDS = 40,  // a block of 1,024 threads has 64 registers for each
 };
 
-static const double WORTHWHILE = 0.8;
+static const double WORTHWHILE = 0.85;
 
 // The copies of a tile meet a barrier once, so each loop around one must be shared as it is.
 static Op barrier_obstacle(Indices *in) {
@@ -41,8 +40,8 @@ static bool divides_block(Variant *v, const Tile *tile) {
   return true;
 }
 
-static bool has_room_for(Variant *v, int copies) {
-  return block_threads(v) / copies >= FEWEST_THREADS_IN_BLOCK && has_threads_for(v, copies);
+static bool has_room_for(Variant *v, int copies, int fewest_in_block) {
+  return block_threads(v) / copies >= fewest_in_block && has_threads_for(v, copies);
 }
 
 // Such a block loads nothing for most of its life, so it needs more threads and more loads.
@@ -57,7 +56,8 @@ static Tile tile_for_width(const Workload *work) {
     tile.size[0] = (int)MIN(tile.size[0], MAX(1, WIDEST_ACCESS / access->bytes));
   if (waits_often(in->v))
     tile.size[0] = MIN(tile.size[0], 2);
-  while (tile.size[0] > 1 && !(divides_block(in->v, &tile) && has_room_for(in->v, tile.size[0])))
+  while (tile.size[0] > 1 &&
+         !(divides_block(in->v, &tile) && has_room_for(in->v, tile.size[0], 2 * WARP_THREADS)))
     tile.size[0] /= 2;
   if (tile.size[0] == 1 || !is_affordable(work, &tile, (Cost){}, MOST_WORDS))
     return one;
@@ -77,7 +77,7 @@ static Tile tile_for_width(const Workload *work) {
 static Tile tile_for_reuse(const Workload *work) {
   Variant *v = work->in->v;
   Tile tile = {THREAD_ID, {1, 1, 1}, 1};
-  while (has_room_for(v, 2 * copies_in(&tile))) {
+  while (has_room_for(v, 2 * copies_in(&tile), WARP_THREADS)) {
     Tile best = tile;
     double least = cost_of(work, &tile, false).accesses * WORTHWHILE;
     for (int axis = 2; axis >= 0; axis--) {
@@ -141,15 +141,24 @@ static double short_rows(const Workload *work, const Tile *tile) {
   return total;
 }
 
+// What a thread loads before it first waits for the others, without halos and other extras.
+static int64_t first_bytes(const Workload *work) {
+  int64_t bytes = 0;
+  EACH (access, work->accesses) {
+    if (access->space == SPACE_SHARED && bytes)
+      break;
+    if (access->space == SPACE_GLOBAL && !access->is_store && access->loop_depth == 0 &&
+        SAME(mlirOperationGetBlock(access->op), mlirOperationGetBlock(work->accesses.items[0].op)))
+      bytes += access->bytes;
+  }
+  return bytes;
+}
+
 static Tile merged_blocks(Indices *in, int copies_within) {
   Variant *v = in->v;
   Workload work = workload_of(in, BLOCK_ID);
   Tile tile = {BLOCK_ID, {1, 1, 1}, 1};
-  int64_t loaded = 0;
-  EACH (access, work.accesses)
-    if (access->space == SPACE_GLOBAL && !access->is_store && access->loop_depth == 0 &&
-        SAME(mlirOperationGetBlock(access->op), mlirOperationGetBlock(work.accesses.items[0].op)))
-      loaded += access->bytes * copies_within;
+  int64_t loaded = first_bytes(&work) * copies_within;
   while (loaded && loaded * copies_in(&tile) <
                        BYTES_IN_FLIGHT * (waits_often(v) && copies_within > 1 ? 2L : 1)) {
     Tile best = tile;

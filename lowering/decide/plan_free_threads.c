@@ -12,6 +12,7 @@ enum {
   MOST_WORDS = 140,
   MOST_WORDS_IN_LOOP = 80,
   MOST_SKEWED_ACCESSES = 16, // a skewed tile shares none between rows
+  SHORTEST_SKEWED_ROW = 192,
   LARGE_TILE = 16,           // whose masks no longer fit the predicate registers
 };
 
@@ -86,7 +87,10 @@ static int first_width(const Workload *work) {
     has_gather |= is_gathered(access->address);
   // Gathers take registers, which a thread with enough under way has no reason to spend.
   bool is_busy = has_gather && fresh_bytes(work) >= 2L * BYTES_IN_FLIGHT;
-  return is_busy || has_patchy_store(work) || mostly_gathers(work) ? 1 : natural_width(work);
+  return is_busy || (has_patchy_store(work) && work->accesses.count <= FEW_ACCESSES) ||
+                 mostly_gathers(work)
+             ? 1
+             : natural_width(work);
 }
 
 // A tile that repeats is on an edge in every lane of a row's last warp, so a tested one should not.
@@ -167,10 +171,20 @@ static int widest_tile(const Workload *work, const Access *leader) {
   Tile tile = {GLOBAL_ID, {first_width(work), 1, 1}, 1};
   while (tile.size[0] > 1 && !can_grow(work, &tile, 0, cost_of(work, &tile, true)))
     tile.size[0] /= 2;
+  // Lanes whose records lie far apart take a cache line each, for every piece.
+  while (tile.size[0] > 1 && tile.size[0] * longest_record(work) > LINE_BYTES / 2 &&
+         tile.size[0] * fresh_bytes(work) >= 2L * BYTES_IN_FLIGHT)
+    tile.size[0] /= 2;
   // A transposition cannot be skewed, but half a piece is better than none.
   while (tile.size[0] > 4 && is_crosswise(work) && !has_even_rows(work, leader, tile.size[0]))
     tile.size[0] /= 2;
   return tile.size[0];
+}
+
+// In these, a skew would put too many tiles on an edge.
+static bool has_short_rows(const Workload *work) {
+  Variant *v = work->in->v;
+  return !v->c->options.tuning.tile[0] && !prefer(v, "%s >= %d", v->grid[0], SHORTEST_SKEWED_ROW);
 }
 
 // Sets the skew. Returns whether tiles of this width are then aligned in every row.
@@ -181,7 +195,7 @@ static bool align_tiles(const Workload *work, const Access *leader, int width, P
     skew_even_rows(work, leader, width, plan);
     return true;
   }
-  return width > 1 && !work->has_loop && !is_crosswise(work) && !work->adds_to_columns &&
+  return width > 1 && !work->has_loop && !is_crosswise(work) && !work->adds_to_columns && !has_short_rows(work) &&
          (leader->bytes <= 2 || work->accesses.count <= MOST_SKEWED_ACCESSES) &&
          skew_each_row(work, leader, width, plan);
 }
@@ -193,10 +207,11 @@ static void choose_tile(const Workload *work, Plan *plan) {
   Tile *tile = &plan->tile, repeated = doubled(*tile, 0);
   if (is_aligned)
     tile->size[0] = width;
-  else if (is_crosswise(work) && !work->has_loop && can_grow(work, &repeated, 0, (Cost){}))
-    *tile = repeated; // so that a warp's stores end fewer lines halfway
   else if (!(leader->is_store && leader->loop_depth))
     tile->size[0] = unaligned_width(work, width);
+  if (!is_aligned && tile->size[0] == 1 && !work->has_loop && (is_crosswise(work) || has_short_rows(work)) &&
+      can_grow(work, &repeated, 0, (Cost){}))
+    *tile = repeated; // so that a warp's stores end fewer lines halfway
   if (!is_skewed)
     grow_for_reuse(work, tile, is_aligned);
   grow_for_latency(work, tile, is_aligned, !is_skewed || work->has_atomics);

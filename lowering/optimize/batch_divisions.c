@@ -9,7 +9,9 @@
 #include "lowering/optimize/batch_divisions.h"
 #include "dialects/clone.h"
 #include "dialects/effects.h"
+#include "lowering/analysis/accesses.h"
 #include "lowering/convert/device_builder.h"
+#include "lowering/convert/region_edits.h"
 #include "lowering/optimize/edge_tiles.h"
 
 #include <math.h>
@@ -178,8 +180,26 @@ static Op rewrite_batch(Arena *arena, Ops batch) {
   return choice;
 }
 
+// ptxas moves no load across a branch, so in a loop each turn would wait for memory in turn.
+static void load_first(Variant *v, Block body) {
+  Variant probe = scratch_copy(v);
+  Indices in = analyse_indices(&probe);
+  Op first = {};
+  Access load;
+  EACH_OP (op, body)
+    if (IS_NULL(first) && slow_words(op))
+      first = op;
+    else if (!IS_NULL(first) && is_op(op, "llvm.load") && access_of(&in, op, &load) &&
+             load.is_readonly && hoist_before(load.pointer, first))
+      mlirOperationMoveBefore(op, first);
+    else if (effects_within(op) & VISIBLE) // which may be what keeps the next load in bounds
+      first = (Op){};
+}
+
 static int batch_block(Variant *v, Block block) {
   int count = 0;
+  if (is_op(mlirBlockGetParentOperation(block), "scf.for"))
+    load_first(v, block);
   for (Op op = mlirBlockGetFirstOperation(block); !IS_NULL(op);
        op = mlirOperationGetNextInBlock(op)) {
     for (int region = 0; region < region_count(op) && !is_on_edge(op); region++)

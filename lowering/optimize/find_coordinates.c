@@ -91,8 +91,9 @@ static void replace_division(Indices *in, Division division, Form length, Value 
   replace_uses(result(division.op, 0), resize(&b, value, type_of(result(division.op, 0))));
 }
 
-// Returns the new axis, which counts the rows, or -1.
-static int split_axis(Variant *v, AtomKind kind, int axis) {
+// Returns the new axis, which counts the rows, or -1. The test of the split that made an axis of
+// rows also stops the threads that splitting it again adds.
+static int split_axis(Variant *v, AtomKind kind, int axis, bool is_rows) {
   Indices in = analyse_indices(v);
   Divisions divisions = divisions_of(&in, kind, axis);
   if (divisions.count == 0)
@@ -115,7 +116,7 @@ static int split_axis(Variant *v, AtomKind kind, int axis) {
   EACH (division, divisions)
     replace_division(&in, *division, length, row, column);
   replace_reads(reads, linear);
-  if (kind == GLOBAL_ID)
+  if (kind == GLOBAL_ID && !is_rows)
     run_only_if(&b, cmpi(&b, SLT, linear, launch_value(v, &b, extent)));
   v->grid[axis] = columns;
   v->grid[new_axis] = format(v->arena, "ceildiv(%s, %s)", extent, columns);
@@ -126,21 +127,21 @@ static int split_axis(Variant *v, AtomKind kind, int axis) {
 }
 
 // Both the rows and what is left of the axis may be split again.
-static void split_repeatedly(Variant *v, AtomKind kind, int axis) {
+static void split_repeatedly(Variant *v, AtomKind kind, int axis, bool is_rows) {
   // A block id cannot be split under a global id that counts on it.
   if (!reads_of(v, id_op_name(kind), axis).count ||
       (kind == BLOCK_ID && reads_of(v, "gpu.global_id", axis).count))
     return;
-  int rows = split_axis(v, kind, axis);
+  int rows = split_axis(v, kind, axis, is_rows);
   if (rows < 0)
     return;
-  split_repeatedly(v, kind, rows);
-  split_repeatedly(v, kind, axis);
+  split_repeatedly(v, kind, rows, true);
+  split_repeatedly(v, kind, axis, false);
 }
 
 static void split_axes(Variant *v, AtomKind kind) {
   for (int axis = 0; axis < 3; axis++)
-    split_repeatedly(v, kind, axis);
+    split_repeatedly(v, kind, axis, false);
 }
 
 // Each logical thread needs memory of its own, which an alloca is known to give.

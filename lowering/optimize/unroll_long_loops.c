@@ -14,8 +14,8 @@
 enum {
   LOADS_IN_FLIGHT = 3 << 19,   // on the whole device, counting those that caches serve
   MOST_BYTES_PER_THREAD = 256, // twice that if threads are few
-  FEW_THREADS = 1 << 15, // which all fit a device at once, whatever their registers
-  SLOW_WORDS = 32, // of divisions and square roots, to be batched
+  FEW_THREADS = 1 << 15,       // which all fit a device at once, whatever their registers
+  SLOW_WORDS = 32,             // of divisions and square roots, to be batched
   TURNS_OF_ARITHMETIC = 16,
   SHORT_STRIDE = 4,
   MOST_TURNS = 128,
@@ -92,10 +92,7 @@ static Traffic note_loads(Unrolling *u, bool *is_alignable) {
 }
 
 // Turns overlap their arithmetic too, which matters where it is slow or all threads load the same.
-static int turns_for_arithmetic(const Unrolling *u, const Traffic *traffic) {
-  int slow = 0;
-  EACH (op, ops_in(u->in->v->arena, u->loop, nullptr))
-    slow += slow_words(*op);
+static int turns_for_arithmetic(int slow, const Traffic *traffic) {
   return slow ? SLOW_WORDS / slow : traffic->all && !traffic->fresh ? TURNS_OF_ARITHMETIC : 1;
 }
 
@@ -109,6 +106,17 @@ static bool needs_more_loads(const Unrolling *u, const Traffic *traffic) {
                  LOADS_IN_FLIGHT * traffic->widest / (u->turns * traffic->streams)));
 }
 
+// Turns that do not fill a stride run one at a time, so a stride must be short against the loop.
+static bool has_turns_for(const Unrolling *u, int turns) {
+  Indices *in = u->in;
+  Form end = exact_form_of(in, operand(u->loop, 1)), step = exact_form_of(in, operand(u->loop, 2));
+  Form first = exact_form_of(in, operand(u->loop, 0));
+  Form span = is_invariant(first) ? subtract_forms(&in->algebra, end, first) : end;
+  return !is_invariant(span) || !is_invariant(step) ||
+         prefer(in->v, "%s >= %d * (%s)", form_text(in->v->arena, span), turns,
+                form_text(in->v->arena, step));
+}
+
 static void plan_turns(Unrolling *u) {
   Variant *v = u->in->v;
   bool is_alignable = true;
@@ -117,10 +125,16 @@ static void plan_turns(Unrolling *u) {
   bool is_staged = has_attr(v->entry, "kernel.stages_rows") && runs_in_whole_warps(u->in, u->loop);
   u->aligns &= is_alignable && !is_staged && !(effects_within(u->loop) & WARP);
   int most = (int)MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, u->loop, nullptr).count);
-  int wanted = turns_for_arithmetic(u, &traffic);
+  int slow = 0;
+  EACH (op, ops_in(v->arena, u->loop, nullptr))
+    slow += slow_words(*op);
+  if (slow && traffic.fresh && !u->walks_alone) // all its loads will come first, and take registers
+    most = MIN(most, SHORT_STRIDE);
+  int wanted = turns_for_arithmetic(slow, &traffic);
   u->turns = u->width <= MAX(most, 4) ? u->width : 1;
   while (2 * u->turns <= most &&
-         (u->turns < wanted || (traffic.streams && needs_more_loads(u, &traffic))))
+         (u->turns < wanted || (traffic.streams && needs_more_loads(u, &traffic))) &&
+         has_turns_for(u, 2 * u->turns))
     u->turns *= 2;
   if (v->c->options.tuning.turns && traffic.all)
     u->turns = v->c->options.tuning.turns;

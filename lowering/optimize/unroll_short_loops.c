@@ -1,7 +1,6 @@
 // Requires: accesses are lowered.
 // Ensures:  in a tuned variant, a loop of a few turns is written out. A size that bounds such a
-// loop
-//           becomes a guard.
+//           loop becomes a guard. That includes one in which a block or a warp strides along a row.
 // Before:   scf.for %i = 0 to %k { load a[%x + %i] }, launched with %k = 3
 // After:    load a[%x]; load a[%x + 1]; load a[%x + 2] {kernel.guards = ["arg2 == 3"]}
 #include "dialects/clone.h"
@@ -10,6 +9,7 @@
 
 enum {
   MOST_TURNS = 40,
+  MOST_STRIDES = 16,
   FEWEST_THREADS = 1 << 15, // that are worth a variant for each length
   MOST_OPS = 1500,          // that one loop may become
 };
@@ -19,42 +19,77 @@ static void map_arguments(Map *map, Block block, Values values) {
     map_value(map, argument(block, i), values.items[i]);
 }
 
-// The turns of `loop` if it is worth writing out, or else -1.
-static int64_t turns_to_write_out(Indices *in, Op loop) {
+typedef struct Turns {
+  int64_t count;      // -1 if the loop is not worth writing out
+  bool may_skip_last; // in some threads
+} Turns;
+
+// For a loop that starts within its first step, and ends at a size.
+static Turns count_strides(Indices *in, Op loop, int64_t step, int64_t most) {
+  Variant *v = in->v;
+  Range start = fact_of(in, operand(loop, 0)).range;
+  Form end = exact_form_of(in, operand(loop, 1));
+  if (start.low < 0 || start.high >= step || !is_invariant(end) ||
+      !is_large_launch(v, FEWEST_THREADS))
+    return (Turns){-1};
+  const char *length = grouped(v->arena, form_text(v->arena, end));
+  int64_t count = peek(v, "ceildiv(%s, %ld)", length, step);
+  if (!prefer(v, "%s <= %ld", length, MIN(most, MOST_STRIDES) * step) || count < 1 ||
+      !range_fits((Range){0, count * step}, integer_bits(type_of(operand(loop, 0)))) ||
+      !guard(v, "ceildiv(%s, %ld) == %ld", length, step, count))
+    return (Turns){-1};
+  return (Turns){count, !guard(v, "%s == %ld", length, count * step)};
+}
+
+static Turns turns_to_write_out(Indices *in, Op loop) {
   Variant *v = in->v;
   int64_t step;
   if (has_attr(loop, "unsignedCmp") || !is_analysed(type_of(operand(loop, 0))) ||
       !constant_int(operand(loop, 2), &step) || step <= 0 || step > I32_SLACK)
-    return -1;
+    return (Turns){-1};
   Form span = subtract_forms(&in->algebra, exact_form_of(in, operand(loop, 1)),
                              exact_form_of(in, operand(loop, 0)));
-  if (!is_invariant(span) || (span.sum && !is_large_launch(v, FEWEST_THREADS)))
-    return -1;
-  int64_t size = ops_in(v->arena, loop, nullptr).count;
-  int64_t longest = MIN(MOST_TURNS, MOST_OPS / size) * step;
+  int64_t most = MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, loop, nullptr).count);
+  if (!is_invariant(span))
+    return count_strides(in, loop, step, most);
   const char *text = form_text(v->arena, span);
-  if (span.sum ? !prefer(v, "%s <= %ld", text, longest) : span.constant > longest)
-    return -1;
+  if (span.sum ? !is_large_launch(v, FEWEST_THREADS) || !prefer(v, "%s <= %ld", text, most * step)
+               : span.constant > most * step)
+    return (Turns){-1};
   int64_t length = sample_form(span, nullptr);
   if (span.sum && (length <= 0 || !guard(v, "%s == %ld", text, length)))
-    return -1;
-  return length <= 0 ? 0 : (length + step - 1) / step;
+    return (Turns){-1};
+  return (Turns){length <= 0 ? 0 : (length + step - 1) / step};
+}
+
+static Values clone_turn_if_due(Builder *b, Op loop, Value counter, Values carried) {
+  Op branch = build_if(b, cmpi(b, SLT, counter, operand(loop, 1)), types_of(b->arena, carried),
+                       carried.count > 0);
+  Builder due = builder_in(b, branch, 0);
+  yield(&due, clone_turn(&due, loop, counter, carried));
+  if (carried.count) {
+    Builder past = builder_in(b, branch, 1);
+    yield(&past, carried);
+  }
+  return results_of(b->arena, branch);
 }
 
 static bool write_out_for(Indices *in, Op loop) {
-  int64_t turns = turns_to_write_out(in, loop);
-  if (turns < 0)
+  Turns turns = turns_to_write_out(in, loop);
+  if (turns.count < 0)
     return false;
   Builder b = builder_before(in->v->arena, loop);
   Values carried = operands_from(b.arena, loop, 3);
   Value counter = operand(loop, 0);
-  for (int64_t turn = 0; turn < turns; turn++) {
-    carried = clone_turn(&b, loop, counter, carried);
+  for (int64_t turn = 1; turn <= turns.count; turn++) {
+    carried = turn == turns.count && turns.may_skip_last
+                  ? clone_turn_if_due(&b, loop, counter, carried)
+                  : clone_turn(&b, loop, counter, carried);
     counter = addi(&b, counter, operand(loop, 2));
   }
   for (int i = 0; i < carried.count; i++)
     replace_uses(result(loop, i), carried.items[i]);
-  explain(in->v->c, loop, "the %ld turns of this loop are written out", turns);
+  explain(in->v->c, loop, "the %ld turns of this loop are written out", turns.count);
   return true;
 }
 
