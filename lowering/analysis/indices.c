@@ -69,10 +69,12 @@ const char *id_count(const Variant *v, AtomKind kind, int axis) {
 }
 
 static int64_t most_ids(Indices *in, AtomKind kind, int axis) {
-  if (kind == THREAD_ID) {
-    Form count = invariant_form(in, in->v->block[axis], (Range){1, MAX_BLOCK_THREADS});
-    return count.sum ? MAX_BLOCK_THREADS : count.constant;
-  }
+  char *end;
+  int64_t fixed = strtoll(id_count(in->v, kind, axis), &end, 10);
+  if (!*end && fixed > 0)
+    return fixed;
+  if (kind == THREAD_ID)
+    return MAX_BLOCK_THREADS;
   if (in->v->kind == PLAIN) // only the hardware's grid limits it
     return (int64_t)(axis ? MAX_GRID_YZ : MAX_GRID_X) * (kind == GLOBAL_ID ? MAX_BLOCK_THREADS : 1);
   return guard(in->v, "%s <= %ld", id_count(in->v, kind, axis), I32_GUARDED) ? I32_GUARDED

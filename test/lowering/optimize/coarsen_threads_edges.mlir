@@ -2,14 +2,14 @@
 
 // Rows of an odd length are turned round so that their tiles are aligned, and each ends in an edge.
 // Pixels keep their channels together, and the stores of two rows do not hinder each other.
-// DEFINE: %{swap} = %compare %s --kernel=swap --block=32,8 --tile=4,2 --expect='a0 == a1[:, :, ::-1]'
-// RUN: %{swap} --grid=3,2 zeros:13x67x3 random:13x67x3 | FileCheck %s --check-prefix=SHARED
-// RUN: %{swap} --grid=19,2 zeros:13x601x3 random:13x601x3 | FileCheck %s --check-prefix=SHARED
+// DEFINE: %{swap} = %compare %s --kernel=swap --block=32,8 --tile=4,2 --expect='a0 == a1[:, :-4, ::-1]'
+// RUN: %{swap} --grid=3,2 zeros:13x67x3 random:13x71x3 | FileCheck %s --check-prefix=SHARED
+// RUN: %{swap} --grid=19,2 zeros:13x601x3 random:13x605x3 | FileCheck %s --check-prefix=SHARED
 // SHARED: --tile=4,2: {{.*}} tiles are shifted to aligned addresses; a warp shares those on an edge
 // SHARED: --tile=4,2: 54 loads and stores become 18
 
 // A block that is not made of whole warps cannot share them.
-// RUN: %{swap} --grid=3,2 --threads=12,3 zeros:13x67x3 random:13x67x3 | FileCheck %s --check-prefix=ALONE
+// RUN: %{swap} --grid=3,2 --threads=12,3 zeros:13x67x3 random:13x71x3 | FileCheck %s --check-prefix=ALONE
 // ALONE: --tile=4,2: {{.*}} those on an edge run one by one
 
 // A large tile with a loop has a second body, with masks. Sizes that leave no edge need none.

@@ -16,7 +16,7 @@
 
 !m = memref<?x?xi32>
 gpu.module @m {
-  // CHECK: kernel.grid = ["ceildiv(arg0.size0 * arg0.size1, {{[0-9]+}})", "1",
+  // CHECK: kernel.grid = ["ceildiv(arg0.size1 * arg0.size0, {{[0-9]+}})", "1",
   // CHECK-NOT: {{arith.divui|arith.remui|arith.mului_extended|gpu.block_id +y}}
   // CHECK: gpu.return
   gpu.func @dense(%to: !m, %from: !m) kernel {
