@@ -14,8 +14,9 @@
 enum {
   LOADS_IN_FLIGHT = 3 << 19,   // on the whole device, counting those that caches serve
   MOST_BYTES_PER_THREAD = 256, // twice that if threads are few
-  FEW_THREADS = 1 << 15,       // which all fit a device at once, whatever their registers
-  SLOW_WORDS = 32,             // of divisions and square roots, to be batched
+  FEW_THREADS = 1 << 16,       // half that for a large tile, whose sums take registers too
+  LARGE_TILE = 16,
+  SLOW_WORDS = 32, // of divisions and square roots, to be batched
   TURNS_OF_ARITHMETIC = 16,
   SHORT_STRIDE = 4,
   MOST_TURNS = 128,
@@ -60,6 +61,7 @@ typedef struct Traffic {
   int64_t fresh;   // what differs between threads
   int64_t streams; // the same without neighbours' elements: one for each array and copy
   int64_t widest;  // of the loads, once they are merged
+  int64_t copies;  // in the tile
 } Traffic;
 
 static Traffic note_loads(Unrolling *u, bool *is_alignable) {
@@ -67,7 +69,7 @@ static Traffic note_loads(Unrolling *u, bool *is_alignable) {
   const Tuning *chosen = &v->c->chosen;
   int64_t width = MAX(1, chosen->tile[0]),
           copies = width * MAX(1, chosen->tile[1]) * MAX(1, chosen->repeats);
-  Traffic traffic = {.widest = 4};
+  Traffic traffic = {.widest = 4, .copies = copies};
   Map seen = {.arena = v->arena};
   EACH (load, accesses_in(u->in, u->loop)) {
     Form start, pace = pace_of(u, load->address, &start);
@@ -99,7 +101,9 @@ static int turns_for_arithmetic(int slow, const Traffic *traffic) {
 static bool needs_more_loads(const Unrolling *u, const Traffic *traffic) {
   Variant *v = u->in->v;
   const char *threads = thread_count(v);
-  bool may_take_more = traffic->all > traffic->fresh || prefer(v, "%s <= %d", threads, FEW_THREADS);
+  bool may_take_more =
+      traffic->all > traffic->fresh ||
+      prefer(v, "%s <= %d", threads, FEW_THREADS >> (traffic->copies >= LARGE_TILE));
   return 2L * u->turns * traffic->all <= (int64_t)MOST_BYTES_PER_THREAD * (1 + may_take_more) &&
          (u->turns * traffic->fresh < (u->walks_alone ? LINE_BYTES : SECTOR_BYTES) ||
           prefer(v, "%s < %ld", threads,
@@ -187,7 +191,11 @@ static void rewrite_loop(Unrolling *u) {
                            index_constant(&b, 0));
       rest = addi(&b, first, muli(&b, binary(&b, "arith.divui", reach, stride), stride));
     }
-    carried = build_turns(&b, u->loop, first, rest, step, turns, carried);
+    // Where LLVM sees that there is a turn, ptxas keeps no registers for a way round the loop.
+    bool has_turn = SAME(rest, end) && is_constant(first, 0) && is_invariant(span) && span.sum &&
+                    guard(in->v, "%s >= 1", form_text(b.arena, span));
+    carried = build_turns(&b, u->loop, first, has_turn ? binary(&b, "arith.maxsi", end, one) : rest,
+                          step, turns, carried);
     first = rest;
   }
   for (int i = 0; i < carried.count; i++)
