@@ -121,7 +121,6 @@ def option_parser(description):
     add("--first", type=int, default=0, help="the first seed; each seed is one kernel")
     add("--count", type=int, default=100, help="how many seeds")
     add("--batch", type=int, default=25, help="seeds that share two processes and their flags")
-    add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="processes at a time")
     add("--thorough", action="store_true", help="make the slower checks in every batch")
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--far-gib", type=int, default=8, help="the farthest offset, which a GPU must hold")
@@ -147,6 +146,7 @@ def batches_of(options):
 def main():
     parser, total = option_parser(__doc__), Tally()
     add = parser.add_argument
+    add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="processes at a time")
     add("--seconds", type=float, default=math.inf, help="start no batch after this long")
     add("--failures", type=Path, default=Path("build/failures"), help="where failing programs go")
     add("--print", action="store_true", help="only print the first program")

@@ -12,7 +12,8 @@ from values import AGGREGATES, ATOMICS, F32, F64, FLOATS, I8, I32, I64, INDEX, I
 ELEMENTS = [F32] * 5 + [I32] * 4 + [F64, I8] * 2 + INTEGERS + FLOATS
 # A theme starts a kernel on a shape that some optimisation needs, and that chance seldom gives.
 THEMES = {
-    "none": 66,
+    "none": 60,
+    "arithmetic": 6,
     "map rows": 6,
     "scan rows": 6,
     "accumulate": 4,
@@ -92,6 +93,8 @@ class Kernel:
     def choose_arrays(self):
         dice = self.dice
         roles = ["out"] * dice.pick(1, 1, 2) + ["in"] * dice.pick(1, 1, 2, 3)
+        if self.theme == "table" and dice.chance(0.6):
+            roles = [role for role in roles if role == "in"]
         roles += ["in"] * (self.theme == "gather")
         if self.theme == "table" or dice.chance(0.12):
             roles += dice.choices([*ATOMICS, "addi", "addi", "addi"], k=dice.pick(1, 1, 2))
@@ -100,6 +103,7 @@ class Kernel:
         annotated, in_dialect = dice.pick(0, 0, 0.5, 1), dice.pick(0, 0, 0.5, 1)
         layouts = {"identity": 6, "rows": 2, "columns": 1, "any": 3}
         likeness = 1 if self.theme == "in place" else likeness
+        layouts["any"] += 6 * (self.theme == "table")
         layouts["columns"] += 5 * (self.theme == "map rows")
         common_layout, common_flat = dice.weighted(layouts), dice.chance(0.2)
         arrays = []

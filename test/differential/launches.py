@@ -14,14 +14,19 @@ from buffers import GUARD_BYTES, Placement, new_buffer, round_up
 from dice import Dice
 from expressions import HUGE, SMALL
 from machine import Machine, RejectedError
-from values import fit
+from values import ATOMICS, fit
 
 LARGE = 1 << 17  # threads from which the cost model coarsens
 MOST_BLOCKS = 65535  # along y or z
 MOST_ELEMENTS = 1 << 20
 TABLE_BYTES = 32 << 20  # a table for which kopt streams the other arrays
 # The aspects that a theme's guards are about. Its launches change these more often.
-FOCUS = {"in place": ["overlap"], "map rows": ["repeated"], "table": ["reversed", "turns"]}
+FOCUS = {
+    "in place": ["overlap"],
+    "map rows": ["repeated"],
+    "table": ["reversed", "turns", "twice"],
+    "arithmetic": ["scalar 0", "scalar 1"],
+}
 
 
 class Launch:
@@ -116,6 +121,10 @@ class Launch:
                 grid[axis] = max(1, dice.pick(grid[axis] - 1, grid[axis] // 2, grid[axis] // 5))
             elif is_odd and kernel.bounds != "none":
                 grid[axis] += dice.pick(0, 1, 2, 5)
+        spare = [axis for axis in range(3) if axis not in axes]
+        if spare and not kernel.statements.outputs and self.aspect("twice")[1]:
+            for axis in spare:  # which the kernel ignores, so its atomics count again
+                grid[axis] = covering[axis] = 2
         if kernel.bounds not in ("test", "stride"):
             return grid, grid
         if is_odd and axes[-1] and dice.chance(0.5):  # past CUDA's limit, so it runs in pieces
@@ -132,9 +141,15 @@ class Launch:
         type = parameter.type
         if type.is_float:
             return self.dice.randint(-16, 16) / 8
-        dice, is_odd = self.aspect(parameter.name)
-        number = dice.choice([*HUGE, 2**62 + 1, 0, 0, 1, 3] if is_odd else SMALL)
-        return int(fit(np.array([-number if is_odd and dice.chance(0.3) else number]), type)[0])
+        free = [x for x, extent in self.kernel.scalars.items() if extent is None]
+        dice, is_odd = self.aspect(f"scalar {free.index(parameter)}")
+        number, largest = dice.choice(SMALL), 2 ** (type.bits - 1) - 1
+        if type.bits == 64 and dice.chance(0.25):  # so that guards are about 64 bits from the start
+            number += 2**40
+        if is_odd:
+            huge = dice.choice([*HUGE, 2**62 + 1]) * dice.pick(1, 1, -1)
+            number = dice.pick(-number, -number, 0, huge, largest, largest - 9)
+        return int(fit(np.array([number]), type)[0])
 
     # ---- Memory
 
@@ -175,7 +190,9 @@ class Launch:
             is_any and has_rows and self.oddity("transposed", array)
         ):
             order.reverse()
-        strides, span = [0] * array.rank, 2 if is_any and self.oddity("spaced", array) else 1
+        # A stride of 1 becomes a constant, whose guard would hide those on a table's ends.
+        is_spaced = is_any and (array.role in ATOMICS or self.oddity("spaced", array))
+        strides, span = [0] * array.rank, 2 if is_spaced else 1
         dice = has_rows and self.oddity("padded", array)
         for axis in order:
             strides[axis] = span

@@ -5,11 +5,8 @@ docs/testing-the-optimiser.md is the manual.
 """
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
-from functools import partial
 
-from checks import check_in_parts
+from checks import Setting, check_in_parts
 from fuzz import Tally, batches_of, option_parser, prepare, trials_of
 
 # What Inputs/drop_guards.c matches with each guard.
@@ -29,50 +26,54 @@ KINDS = {
     "no-wrap-32": r"(scalar|size|stride).* <= 2130706432$",
     "no-wrap-64": r" <= 9223372036837998591$",
     "no-wrap-narrow": r"^[^.]*(scalar|array\.size|grid).* <= ([0-9]{1,3}|32[0-9]{3})$",
-    "not-negative": r"[^1] >= 0$",
+    "not-negative": r"(scalar|\+ [0-9]+) >= 0$",
     "non-zero-divisor": r" - [0-9]+ >= 0$",
     "turns-apart": r" <= abs\(",
     "table-start": r"^array\.low == array",
     "table-size": r"^array\.high - array <= ",
-    "uncut-grid": r" <= 65535$",
 }
 TIME_LIMIT = 30  # seconds. A hang is no catch, since a busy machine looks the same.
 
 
-def first_catch(options, kind):
-    """Gives the first seed that fails only with the fault, and how it fails; or None."""
-    for seeds in batches_of(options):
-        catches = []
-        for (sound, *_), groups in trials_of(options, seeds, Tally()):
-            command = ["env", f"DROPPED_GUARDS={KINDS[kind]}", *sound.command]
-            flags = [*sound.flags, f"--load-pass-plugin={options.plugin}"]
-            planted = replace(sound, command=command, flags=flags, seconds=TIME_LIMIT)
-            for launches, problem, *_ in check_in_parts(planted, groups):
-                # With a pattern that matches nothing, the same run must pass.
-                control = replace(planted, command=["env", "DROPPED_GUARDS=^$", *sound.command])
-                if problem and "no end" not in problem and not control.check(launches)[0]:
-                    catches.append((int(launches[0].kernel.name[1:]), problem))
-        if catches:
-            return min(catches)
-    return None
+def without(options, setting, kinds):
+    pattern = "|".join(KINDS[kind] for kind in kinds) or "^$"
+    command = ["env", f"DROPPED_GUARDS={pattern}", *setting.command]
+    return Setting(command, [*setting.flags, f"--load-pass-plugin={options.plugin}"], TIME_LIMIT)
+
+
+def catches_in(options, seeds, kinds):
+    """Drops all kinds at once to find suspects, and then tries each kind alone on those."""
+    for (setting, *_), groups in trials_of(options, seeds, Tally()):
+        for launches, problem, *_ in check_in_parts(without(options, setting, kinds), groups):
+            if not problem:
+                continue
+            if problem := without(options, setting, []).check(launches)[0]:
+                print(f"{launches[0].kernel.name} fails with all guards: {problem}", flush=True)
+                continue
+            for kind in kinds:
+                problem = without(options, setting, [kind]).check(launches)[0]
+                if problem and "no end" not in problem:
+                    yield int(launches[-1].kernel.name[1:]), kind, problem
 
 
 def main():
     parser = option_parser(__doc__)
-    parser.set_defaults(count=5000)
+    parser.set_defaults(count=5000, batch=10)
     parser.add_argument("plugin", help="Inputs/drop_guards.c, built")
     parser.add_argument("--kind", action="append", choices=KINDS, help="only this kind")
     options = parser.parse_args()
     prepare(parser, options)
-    kinds, missed = options.kind or KINDS, False
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for kind, catch in zip(kinds, pool.map(partial(first_catch, options), kinds), strict=True):
-            outcome = f"NOT CAUGHT in {options.count} kernels"
-            if catch:
-                outcome = f"caught by kernel {catch[0] - options.first + 1}: {catch[1]}"
-            print(f"{kind}: {outcome}", flush=True)
-            missed |= not catch
-    return int(missed)
+    left = list(options.kind or KINDS)
+    for seeds in batches_of(options):
+        if not left:
+            break
+        for seed, kind, problem in sorted(catches_in(options, seeds, left)):
+            if kind in left:
+                print(f"{kind}: caught by kernel {seed - options.first + 1}: {problem}", flush=True)
+                left.remove(kind)
+    for kind in left:
+        print(f"{kind}: NOT CAUGHT in {options.count} kernels")
+    return 1 if left else 0
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ class Statements:
             self.guarded_read: 3,
             self.compute: 4,
             self.guarded_division: 1,
+            self.shifted: 0.5,
             self.write: 4,
             self.reread: 3,
             self.accumulate: 0.5,
@@ -37,6 +38,9 @@ class Statements:
             self.while_loop: 1,
             self.call: 1.5,
         }
+        if not self.outputs:
+            for kind in (self.write, self.reread, self.accumulate, self.owned_atomic):
+                del weights[kind]
         self.weights = {kind: w for kind, w in weights.items() if self.dice.chance(0.6)}
         self.weights |= {self.read: 8} | ({self.update_table: 6} if self.tables else {})
         together = {self.exchange: 12, self.tree_sum: 2, self.shuffle: 5, self.group_sum: 1}
@@ -69,6 +73,10 @@ class Statements:
         elif theme == "in place":
             e.tidiness = 1
             self.finish(work(self.write(work(total, [0, 1])), [0, 1, 2]))
+        elif theme == "arithmetic":
+            for _ in range(dice.randint(1, 2)):
+                total = dice.pick(self.guarded_division, self.shifted, self.shifted)(total)
+            self.finish(work(total, [0, 0, 1]))
         elif theme == "accumulate":
             self.finish(self.accumulate(work(total, [0, 0, 1])))
         else:
@@ -213,12 +221,25 @@ class Statements:
         """The divisor is a launch value that may be zero or negative."""
         b, dice, e = self.b, self.dice, self.e
         x = dice.pick(e.integer(), dice.choice(e.coordinates))
-        divisor = b.resize(dice.pick(e.extents[TURNS], dice.choice(e.invariants)), x.type)
+        divisor = b.resize(dice.choice(e.invariants[-3:]), x.type)
         return b.branch(
             b.compare(dice.pick("ne", "sgt"), divisor, 0),
             lambda: [e.mix(total, b.binary(dice.choice(DIVISIONS), x, divisor))],
             lambda: [total],
         )[0]
+
+    def shifted(self, total):
+        """A coordinate plus a parameter may be negative or wrap. Each use here would show it."""
+        b, dice, e = self.b, self.dice, self.e
+        shift = dice.choice(e.invariants[-2:])
+        x = b.add(b.resize(dice.choice(e.coordinates), shift.type), shift)
+        if x.type.bits < 32:
+            x, shift = b.resize(x, I32), b.resize(shift, I32)
+        if dice.chance(0.5):
+            size = b.resize(dice.choice(list(e.extents.values())), x.type)
+            return e.mix(total, b.binary(dice.choice(DIVISIONS), x, dice.pick(size, size, 4, 7)))
+        holds = b.compare(dice.pick("slt", "ult", "sge"), x, dice.pick(shift, 0, 50))
+        return b.branch(holds, lambda: [e.mix(total, x)], lambda: [total])[0]
 
     def scratch(self, total):
         b, size = self.b, self.dice.pick(2, 4, 5)
