@@ -11,9 +11,9 @@ enum {
   FEWEST_STAGED_THREADS = 1 << 11,
   MOST_WORDS = 140,
   MOST_WORDS_IN_LOOP = 80,
-  MOST_SKEWED_ACCESSES = 16, // a skewed tile shares none between rows
+  MOST_SKEWED_ACCESSES = 16,
   SHORTEST_SKEWED_ROW = 192,
-  LARGE_TILE = 16,           // whose masks no longer fit the predicate registers
+  LARGE_TILE = 16, // whose masks no longer fit the predicate registers
 };
 
 // The share to which doubling a tile must cut its accesses. Once registers run short it must do
@@ -187,6 +187,15 @@ static bool has_short_rows(const Workload *work) {
   return !v->c->options.tuning.tile[0] && !prefer(v, "%s >= %d", v->grid[0], SHORTEST_SKEWED_ROW);
 }
 
+// A skewed tile shares no loads between rows, and the wider the elements, the less it merges.
+static bool gains_by_skew(const Workload *work, const Access *leader) {
+  Tile one = {GLOBAL_ID, {1, 1, 1}, 1}, rows = {GLOBAL_ID, {1, 4, 1}, 1};
+  return leader->bytes <= 2 ||
+         (work->accesses.count <= MOST_SKEWED_ACCESSES &&
+          (leader->bytes <= 4 ||
+           cost_of(work, &rows, false).accesses > 0.9 * cost_of(work, &one, false).accesses));
+}
+
 // Sets the skew. Returns whether tiles of this width are then aligned in every row.
 static bool align_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
   if (width & (width - 1))
@@ -195,8 +204,8 @@ static bool align_tiles(const Workload *work, const Access *leader, int width, P
     skew_even_rows(work, leader, width, plan);
     return true;
   }
-  return width > 1 && !work->has_loop && !is_crosswise(work) && !work->adds_to_columns && !has_short_rows(work) &&
-         (leader->bytes <= 2 || work->accesses.count <= MOST_SKEWED_ACCESSES) &&
+  return width > 1 && !work->has_loop && !is_crosswise(work) && !work->adds_to_columns &&
+         !has_short_rows(work) && gains_by_skew(work, leader) &&
          skew_each_row(work, leader, width, plan);
 }
 
@@ -209,8 +218,8 @@ static void choose_tile(const Workload *work, Plan *plan) {
     tile->size[0] = width;
   else if (!(leader->is_store && leader->loop_depth))
     tile->size[0] = unaligned_width(work, width);
-  if (!is_aligned && tile->size[0] == 1 && !work->has_loop && (is_crosswise(work) || has_short_rows(work)) &&
-      can_grow(work, &repeated, 0, (Cost){}))
+  if (!is_aligned && tile->size[0] == 1 && !work->has_loop &&
+      (is_crosswise(work) || has_short_rows(work)) && can_grow(work, &repeated, 0, (Cost){}))
     *tile = repeated; // so that a warp's stores end fewer lines halfway
   if (!is_skewed)
     grow_for_reuse(work, tile, is_aligned);
