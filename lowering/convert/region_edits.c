@@ -33,7 +33,7 @@ static bool hoist(Value value, Op place, int depth) {
                   !mlirOperationIsBeforeInBlock(op, place);
   if (!is_later && !is_inside(owner, place))
     return true;
-  if (IS_NULL(op) || depth == 0 || region_count(op) || effects_of(op))
+  if (IS_NULL(op) || SAME(op, place) || depth == 0 || region_count(op) || effects_of(op))
     return false;
   for (int i = 0; i < operand_count(op); i++)
     if (!hoist(operand(op, i), place, depth - 1))

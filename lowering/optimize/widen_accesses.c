@@ -95,6 +95,21 @@ static bool can_join(Widening *w, const AccessGroup *group, const Access *access
   return access->is_store || IS_NULL(access->mask) || hoist_before(access->mask, first->op);
 }
 
+static void open_group(Widening *w, OpenGroups *open, const Access *access, AccessGroup piece) {
+  Arena *arena = w->in.v->arena;
+  AccessGroup *group = NEW(arena, AccessGroup, 1);
+  *group = piece;
+  PUSH(arena, group->members, *access);
+  // The stores of an open group may yet move past this load, so they count as coming after it.
+  bool is_open = true;
+  EACH (other, access->is_store ? (OpenGroups){} : *open)
+    EACH (store, (*other)->members.items[0].is_store ? (*other)->members : (Accesses){})
+      is_open &= !conflicts(w, group, store);
+  if (is_open)
+    PUSH(arena, *open, group);
+  PUSH(arena, w->groups, group);
+}
+
 static void add_access(Widening *w, OpenGroups *open, const Map *constants, const Access *access) {
   Arena *arena = w->in.v->arena;
   Alignment alignment =
@@ -113,13 +128,10 @@ static void add_access(Widening *w, OpenGroups *open, const Map *constants, cons
       joined = group;
   }
   open->count = kept;
-  if (!joined) {
-    joined = NEW(arena, AccessGroup, 1);
-    *joined = (AccessGroup){.start = start, .bytes = alignment.bytes};
-    PUSH(arena, *open, joined);
-    PUSH(arena, w->groups, joined);
-  }
-  PUSH(arena, joined->members, *access);
+  if (joined)
+    PUSH(arena, joined->members, *access);
+  else
+    open_group(w, open, access, (AccessGroup){.start = start, .bytes = alignment.bytes});
 }
 
 static void close_groups(OpenGroups *open, Effects effects) {

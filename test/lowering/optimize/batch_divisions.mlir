@@ -9,6 +9,7 @@
 // RUN: sed 's/f32/f64/g' %s > %t.mlir
 // RUN: %python %S/Inputs/hard_operands.py float64 %t.a.npy %t.b.npy
 // RUN: %compare %t.mlir %{hard} | FileCheck %s --check-prefix=DONE
+// RUN: %compare %s --kernel=chase --grid=2 --block=32 --tile=2 zeros:64 random:64x50 --expect='a0 == a1[:, 0]'
 // DONE: --tile=4: 8 divisions and square roots share their tests for rare operands
 
 !m = memref<?xf32>
@@ -29,6 +30,25 @@ gpu.module @m {
     %root = math.sqrt %p : f32
     memref.store %quotient, %quotients[%x] : !m
     memref.store %root, %roots[%x] : !m
+    gpu.return
+  }
+
+  // A loop's loads move ahead of its divisions, but not one whose address needs a quotient.
+  gpu.func @chase(%last: !m, %a: memref<?x?xf32>) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %large = arith.constant 3.0e9 : f32
+    %x = gpu.global_id x
+    %n = memref.dim %a, %c1 : memref<?x?xf32>
+    %found = scf.for %k = %c0 to %n step %c1 iter_args(%earlier = %large) -> f32 {
+      %v = memref.load %a[%x, %k] : memref<?x?xf32>
+      %tiny = arith.divf %v, %large : f32
+      %zero = arith.fptosi %tiny : f32 to i32
+      %place = arith.index_cast %zero : i32 to index
+      %w = memref.load %a[%x, %place] : memref<?x?xf32>
+      scf.yield %w : f32
+    }
+    memref.store %found, %last[%x] : !m
     gpu.return
   }
 

@@ -4,6 +4,7 @@
 // RUN: %{launch} --kernel=repeat random:96 --expect='a0 == 2 * old0'
 // RUN: %{launch} --kernel=store random:96 0 --expect='a0 == 3 * old0'
 // RUN: %{launch} --kernel=atomic random:96 --expect='a0 == 3 * old0'
+// RUN: %{launch} --kernel=sunk zeros:96 random:96x2 --expect='a0 == 7'
 // RUN: %{launch} --kernel=barrier zeros:96 random:96 --expect='a0 == old1 + old1[np.arange(96) ^ 1]'
 
 !m = memref<?xi32>
@@ -47,6 +48,25 @@ gpu.module @m {
     %w = memref.load %a[%x] : !m
     %sum = arith.addi %v, %w : i32
     memref.store %sum, %a[%x] : !m
+    gpu.return
+  }
+
+  // The first store moves down to the second, past the first load, which the last cannot then join.
+  // CHECK-LABEL: @sunk__v1(
+  // CHECK: llvm.store {{.*}} vector<2xi32>
+  // CHECK: llvm.load
+  // CHECK-LABEL: @sunk__v2(
+  gpu.func @sunk(%y: !m, %a: memref<?x2xi32>) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %seven = arith.constant 7 : i32
+    %x = gpu.global_id x
+    memref.store %seven, %a[%x, %c1] : memref<?x2xi32>
+    %v = memref.load %a[%x, %c0] : memref<?x2xi32>
+    %twice = arith.addi %v, %v : i32
+    memref.store %twice, %a[%x, %c0] : memref<?x2xi32>
+    %w = memref.load %a[%x, %c1] : memref<?x2xi32>
+    memref.store %w, %y[%x] : !m
     gpu.return
   }
 
