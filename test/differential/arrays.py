@@ -34,11 +34,11 @@ class Array:
     axes: list
     is_flat: bool  # the kernel works out a linear index by itself
     layout: str  # identity, rows, columns or any
-    is_narrow: bool  # annotated with i32
-    is_const: bool
-    in_dialect: bool  # a !kernel.array
-    hint: str | None
-    lower_bound: int
+    is_narrow: bool = False  # annotated with i32
+    is_const: bool = False
+    in_dialect: bool = False  # a !kernel.array
+    hint: str | None = None
+    lower_bound: int = 0
     parameter: Value = None
     base: Value = None  # a parameter that is added to the linear index, and may be huge
     is_table: bool = False  # read at indices that come from data

@@ -205,8 +205,8 @@ class Builder:
         self.effect([*lines, "}"], step)
         return results
 
-    def loop(self, first, end, stride, initial, body):
-        counter, carried = self.new(end.type, "i"), [self.new(x.type) for x in initial]
+    def loop(self, first, end, stride, initial, body, hint="i"):
+        counter, carried = self.new(end.type, hint), [self.new(x.type) for x in initial]
         first, stride = self.constant(first, end.type), self.constant(stride, end.type)
         block = self.region(body, counter, *carried)
         results = [self.new(x.type) for x in initial]

@@ -2,24 +2,35 @@
 
 import re
 import subprocess
+from collections import defaultdict
 from itertools import pairwise
 
-# What `--decisions` says for each pass, or for each way in which it works.
+# What `--decisions` says for each pass, or for each way in which it works. Each pattern meets a
+# kernel's remarks, one a line, and each followed by its source line and the kernel's traits.
 DECISIONS = {
     "guard-readonly": "read-only loads from",
     "find-coordinates: splits a linear id": "no division here",
+    "find-coordinates: splits one by planes": "no division here.*split by planes",
     "spread-loops": "each turn of this loop is a thread",
     "unroll-short-loops": "are written out",
+    "unroll-short-loops: strides": "are written out.*scf.for %stride",
     "keep-in-registers": "stays in a register",
+    "join-axes": "axes become one",
     "coarsen-threads: tiles": "each thread does the work",
     "coarsen-threads: merges blocks": "each block does the work",
+    "coarsen-threads: merges blocks, then tiles": "each block does.*\neach thread does",
+    "coarsen-threads: rows that store several times": r"thread does the work of \d+x[2-9].*several",
     "coarsen-threads: reorders axes": "runs across a warp",
     "coarsen-threads: shifts tiles": "tiles are shifted",
+    "coarsen-threads: shifts them in long, odd rows": "tiles are shifted.*long rows",
     "coarsen-threads: tests for edges": "those on an edge",
+    "coarsen-threads: a warp shares edges": "a warp shares those",
     "unroll-long-loops": "turns at a time",
     "unroll-long-loops: aligns": "from an aligned element",
     "widen-accesses": "by merging neighbours",
+    "sum-bytes": "bytes four at a time",
     "stage-rows": "a warp moves its",
+    "stage-records": "stores its records together",
     "combine-atomics: in registers": "first combined in registers",
     "combine-atomics: in a table": "first combined in a table",
     "narrow-indices": "32 bits for",
@@ -28,10 +39,16 @@ DECISIONS = {
     "choose-streaming": "#kernel.stream on the other",
     "divide-by-multiplying": "become multiplications",
     "band-blocks": "in bands of",
+    "batch-divisions": "tests for rare operands",
 }
 # These say nothing, so some batches print the IR around them.
 SILENT = ["specialize-parameters", "share-addresses", "shorten-lifetimes"]
-NAMES = [*DECISIONS, *(f"{name}, where watched" for name in SILENT)]
+# What these leave is in that IR too.
+TRACES = {
+    "coarsen-threads: masks a looping tile": r"\A(?!.*stages_rows).*subgroup_reduce +and",
+    "widen-accesses: in shared memory": r"\A(?!.*kernel\.stages).*ptr<3> -> vector<",
+}
+NAMES = [*DECISIONS, *(f"{name}, where watched" for name in [*SILENT, *TRACES])]
 
 
 def watching_flag(kopt):
@@ -41,15 +58,17 @@ def watching_flag(kopt):
 
 
 def decided(messages, text):
-    owners, owner = [], None
-    for line in text.splitlines():
-        found = "func @k" in line and re.search(r"func @(k\d+)", line)
-        owner = found[1] if found else owner
+    lines, owners, owner, traits, remarks = text.splitlines(), [], None, {}, defaultdict(str)
+    for line in lines:
+        if found := "func @k" in line and re.search(r"func @(k\d+)", line):
+            owner = found[1]
+            traits[owner] = line.partition("//")[2]  # a kernel comes after its functions
         owners.append(owner)
     for line, message in re.findall(r"^\S*?:(\d+):\d+: remark: (.*)", messages, re.MULTILINE):
-        for name, words in DECISIONS.items():
-            if words in message:
-                yield name, owners[int(line) - 1]
+        owner = owners[int(line) - 1]
+        remarks[owner] += f"{message} {lines[int(line) - 1][:80]} {traits.get(owner)}\n"
+    for owner, said in remarks.items():
+        yield from ((name, owner) for name, words in DECISIONS.items() if re.search(words, said))
 
 
 def outline(dump):
@@ -66,6 +85,9 @@ def watched(messages):
             rest = iter(outline(before))
             if not all(op in rest for op in outline(after)):
                 yield f"{name}, where watched", kernel[1]
+            for trace, pattern in TRACES.items():
+                if re.search(pattern, after, re.DOTALL):
+                    yield f"{trace}, where watched", kernel[1]
 
 
 def firings_in(messages, text):

@@ -36,7 +36,7 @@ TILES = [
 # The other choices that may replace the cost model's, each with its share of the batches.
 CHOICES = {
     "--band": (0.7, [1, 2, 3]),
-    "--repeats": (0.1, [2]),
+    "--repeats": (0.25, [2]),
     "--turns": (0.2, [2, 3, 4, 8]),
     "--threads": (0.2, ["32,1,1", "64,2,1", "8,4,2", "16,2,1", "96,1,1"]),
 }
@@ -51,7 +51,8 @@ class Tally:
 
 def launches_of(options, seed, tally):
     dice = Dice(seed)
-    kernel, scale, launches = Kernel(f"k{seed}", dice), dice.weighted(SCALES), []
+    kernel, launches = Kernel(f"k{seed}", dice), []
+    scale = dice.weighted((kernel.idiom and kernel.idiom.scales) or SCALES)
     for attempt in range(ATTEMPTS):
         if scale == "large" and (launches[1:] or attempt > 2):
             scale = "idle"

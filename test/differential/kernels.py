@@ -4,8 +4,9 @@ from functools import reduce
 
 import numpy as np
 from arrays import LOAD_HINTS, STORE_HINTS, TURNS, Array, Axis, open_array
-from builder import Builder, declarations, indent, types
+from builder import Builder, declarations, indent, names, types
 from expressions import Expressions
+from idioms import IDIOMS
 from statements import Statements
 from values import AGGREGATES, ATOMICS, F32, F64, FLOATS, I8, I32, I64, INDEX, INTEGERS
 
@@ -20,6 +21,7 @@ THEMES = {
     "gather": 7,
     "table": 5,
     "in place": 6,
+    **{name: weight for name, (_, weight) in IDIOMS.items()},
 }
 
 
@@ -31,6 +33,9 @@ class Kernel:
         self.rank = dice.pick(1, 1, 2, 2, 2, 3)
         if self.walks_rows or self.theme == "gather":
             self.rank = 1 + (self.walks_rows and dice.chance(0.2))
+        self.idiom = IDIOMS[self.theme][0](dice) if self.theme in IDIOMS else None
+        self.rank = self.idiom.rank if self.idiom else self.rank
+        self.traits = [self.theme]  # a comment in the text, for firings.py
         self.index_type = dice.pick(INDEX, INDEX, INDEX, I32, I32, I64)
         self.is_cooperative = self.theme in ("none", "table") and dice.chance(0.2)
         # The launch's axis for each coordinate.
@@ -41,17 +46,23 @@ class Kernel:
         self.bounds = dice.weighted({"test": 8, "none": 1.5, "clamp": 1, "stride": 1.5})
         if self.is_cooperative:
             self.bounds = dice.pick("none", "clamp")
+        if self.idiom:
+            self.is_cooperative = self.idiom.is_cooperative
+            self.bounds = dice.choice(self.idiom.bounds)
+            self.axes = [0] if self.idiom.blocks else self.axes
         if self.ids == "linear blocks" and self.bounds == "stride":
             self.bounds = "test"
         self.e = Expressions(self.b, dice, self.index_type)
-        self.element = self.any_element()
-        self.arrays = self.choose_arrays()
+        self.element = self.idiom.element if self.idiom else self.any_element()
+        self.arrays = self.arrays_of_idiom() if self.idiom else self.choose_arrays()
+        self.counts_outside = self.idiom and self.idiom.counts_outside
         self.statements = Statements(self.e, self.arrays, self.is_cooperative)
         self.measured = []  # the (array, position) of each size that gives an extent
         self.scalars = {}  # parameters, each with the number of its extent or None
         self.declare_parameters()
         self.build_body()
         self.bundle = self.choose_bundle()
+        self.traits += ["several stores"] * any(x > 1 for x in self.statements.stores.values())
 
     # ---- Parameters
 
@@ -100,7 +111,6 @@ class Kernel:
             roles += dice.choices([*ATOMICS, "addi", "addi", "addi"], k=dice.pick(1, 1, 2))
         dice.shuffle(roles)
         common_axes, likeness = self.choose_axes("out"), dice.pick(0, 0.5, 1)
-        annotated, in_dialect = dice.pick(0, 0, 0.5, 1), dice.pick(0, 0, 0.5, 1)
         layouts = {"identity": 6, "rows": 2, "columns": 1, "any": 3}
         likeness = 1 if self.theme == "in place" else likeness
         layouts["any"] += 6 * (self.theme == "table")
@@ -112,23 +122,27 @@ class Kernel:
             element = self.element if is_alike or dice.chance(0.6) else self.any_element()
             if role in ATOMICS:
                 element = dice.pick(F32, F64) if role == "addf" else dice.pick(I32, I32, I64, I8)
-            array = Array(
-                role,
-                element,
-                common_axes if is_alike else self.choose_axes(role),
-                is_flat=common_flat if is_alike else dice.chance(0.2),
-                layout=common_layout if is_alike else dice.weighted(layouts),
-                is_narrow=dice.chance(annotated),
-                is_const=role == "in" and dice.chance(annotated),
-                in_dialect=dice.chance(in_dialect),
-                hint=None,
-                lower_bound=0,
-            )
-            if role not in ATOMICS and not element.is_complex and dice.chance(annotated / 3):
-                array.hint = dice.choice(LOAD_HINTS if role == "in" else STORE_HINTS)
+            shape = common_axes, common_flat, common_layout
+            if not is_alike:
+                shape = self.choose_axes(role), dice.chance(0.2), dice.weighted(layouts)
+            arrays.append(Array(role, element, *shape))
+        return self.annotate(arrays)
+
+    def arrays_of_idiom(self):
+        is_flat, layout = self.dice.chance(0.3), self.dice.choice(self.idiom.layouts)
+        return self.annotate([Array(*kind, is_flat, layout) for kind in self.idiom.arrays()])
+
+    def annotate(self, arrays):
+        dice = self.dice
+        annotated, in_dialect = dice.pick(0, 0, 0.5, 1), dice.pick(0, 0, 0.5, 1)
+        for array in arrays:
+            array.is_narrow, array.in_dialect = dice.chance(annotated), dice.chance(in_dialect)
+            array.is_const = array.role == "in" and dice.chance(annotated)
+            takes_hint = array.role not in ATOMICS and not array.element.is_complex
+            if takes_hint and dice.chance(annotated / 3):
+                array.hint = dice.choice(LOAD_HINTS if array.role == "in" else STORE_HINTS)
             if array.in_dialect:
                 array.lower_bound = dice.pick(0, 0, 1, -2)
-            arrays.append(array)
         return arrays
 
     def scalar(self, type, extent=None):
@@ -159,7 +173,8 @@ class Kernel:
             else:
                 e.extents[extent] = self.scalar(self.index_type, extent)
         e.invariants += e.extents.values()
-        e.invariants += [self.scalar(dice.choice([*INTEGERS, I32])) for _ in range(2)]
+        kinds = (self.idiom and self.idiom.scalars) or [*INTEGERS, I32]
+        e.invariants += [self.scalar(dice.choice(kinds)) for _ in range(2)]
 
     def choose_bundle(self):
         """Some parameters arrive in one struct or tuple. Gives its type and its fields."""
@@ -195,10 +210,12 @@ class Kernel:
     def split(self, linear, sizes):
         b, dice = self.b, self.dice
         divide, remainder = dice.pick(("divui", "remui"), ("divsi", "remsi"))
-        if len(sizes) == 3 and dice.chance(0.4):
+        if len(sizes) == 3 and dice.chance(0.6):
             plane = b.mul(sizes[0], sizes[1])
-            row = b.binary(divide, b.binary(remainder, linear, plane), sizes[0])
-            return [b.binary(remainder, linear, sizes[0]), row, b.binary(divide, linear, plane)]
+            in_plane, is_nested = b.binary(remainder, linear, plane), dice.chance(0.65)
+            self.traits += ["split by planes"] * is_nested
+            column = b.binary(remainder, in_plane if is_nested else linear, sizes[0])
+            return [column, b.binary(divide, in_plane, sizes[0]), b.binary(divide, linear, plane)]
         parts = []
         for size in sizes[:-1]:
             rest, by_product = b.binary(divide, linear, size), dice.chance(0.3)
@@ -236,7 +253,15 @@ class Kernel:
             e.integers.append(
                 b.id(dice.pick("thread_id", "block_id"), 0) if dice.chance(0.15) else found[0]
             )
-            self.statements.body(self.theme, e.convert(start, self.element))
+            if self.idiom:
+                self.idiom.body(self.statements, e.convert(start, self.element))
+            else:
+                self.statements.body(self.theme, e.convert(start, self.element))
+
+        def count():
+            (table,) = self.statements.tables
+            place = e.place(table, [b.constant(0, self.index_type)], needs_memref=True)
+            place.atomic(b, table.role, b.constant(1, table.element))
 
         def test(x, limit, _):
             return b.compare(dice.pick("slt", "slt", "ult"), x, limit)
@@ -254,6 +279,8 @@ class Kernel:
             return reduce(lambda x, y: b.binary("andi", x, y), [test(*p) for p in positions])
 
         plain = [x for x, _, _ in positions]
+        if self.counts_outside:  # under some of the tests, or none
+            b.branch(test(*dice.choice(positions)), count) if dice.chance(0.6) else count()
         if self.bounds == "none":
             work(plain)
         elif self.bounds == "clamp":
@@ -285,7 +312,7 @@ class Kernel:
         buffers = f" workgroup({declarations(shared)})" if shared else ""
         return [
             *self.b.functions,
-            f"gpu.func @{self.name}({', '.join(parameters)}){buffers} kernel {{",
+            f"gpu.func @{self.name}({', '.join(parameters)}){buffers} kernel {{ // {names(self.traits)}",
             *indent([*unpacking, *self.b.prologue.lines, *self.b.block.lines, "gpu.return"]),
             "}",
         ]

@@ -38,7 +38,8 @@ class Launch:
     def __init__(self, kernel, dice, earlier, scale, most_bytes):
         self.kernel, self.dice, self.scale, self.most_bytes = kernel, dice, scale, most_bytes
         self.aspects = dict(earlier.aspects) if earlier and dice.chance(0.9) else {}
-        names = [*self.aspects, *[x for x in FOCUS.get(kernel.theme, []) if x in self.aspects] * 6]
+        focus = kernel.idiom.focus if kernel.idiom else FOCUS.get(kernel.theme, [])
+        names = [*self.aspects, *[x for x in focus if x in self.aspects] * 6]
         for name in dice.sample(names, dice.pick(1, 1, 2) * bool(names)):
             self.aspects[name] = dice.random(), not self.aspects[name][1] or dice.chance(0.5)
         self.oddness = dice.pick(0, 0, 0.15, 0.4)
@@ -70,6 +71,7 @@ class Launch:
     def choose_block(self):
         kernel, (dice, is_odd) = self.kernel, self.aspect("block")
         sizes = [1, 2, 4, 4, 8, 8, 16, 32, 32, 64, 128, 256] + [3, 7, 24, 96] * 2 * is_odd
+        sizes = (kernel.idiom and kernel.idiom.blocks) or sizes
         most = 256 if kernel.is_cooperative else 1024
         while True:
             block = [1, 1, 1]
@@ -98,6 +100,10 @@ class Launch:
         if kernel.walks_rows or kernel.theme == "accumulate":
             turns = [0, 1, 17, 45, 50, 67] if is_odd else [16, 48, 48, 64]
         extents[TURNS] = dice.choice(turns)
+        if kernel.ids == "linear" and kernel.rank == 3 and threads >= 300 and extents[0]:
+            extents[0] += 24 * (extents[0] < 24)  # shorter rows are not made an axis
+        if kernel.idiom:
+            extents |= kernel.idiom.extents(self)
         if kernel.bounds == "none":
             for number, axis in enumerate([0] if kernel.ids == "linear" else kernel.axes):
                 extents[number] = round_up(max(1, extents[number]), self.block[axis])
@@ -125,7 +131,7 @@ class Launch:
         if spare and not kernel.statements.outputs and self.aspect("twice")[1]:
             for axis in spare:  # which the kernel ignores, so its atomics count again
                 grid[axis] = covering[axis] = 2
-        if kernel.bounds not in ("test", "stride"):
+        if kernel.bounds not in ("test", "stride") or kernel.counts_outside:
             return grid, grid
         if is_odd and axes[-1] and dice.chance(0.5):  # past CUDA's limit, so it runs in pieces
             tall = [*grid[: axes[-1]], 2 * MOST_BLOCKS + 5, *grid[axes[-1] + 1 :]]
@@ -144,9 +150,12 @@ class Launch:
         free = [x for x, extent in self.kernel.scalars.items() if extent is None]
         dice, is_odd = self.aspect(f"scalar {free.index(parameter)}")
         number, largest = dice.choice(SMALL), 2 ** (type.bits - 1) - 1
-        if type.bits == 64 and dice.chance(0.25):  # so that guards are about 64 bits from the start
-            number += 2**40
-        if is_odd:
+        is_far = self.kernel.theme == "far ids"
+        if type.bits == 64 and (is_far or dice.chance(0.25)):
+            number += 2**40  # so that guards are about 64 bits from the start
+        if is_odd and is_far:
+            number = largest - dice.randrange(4)
+        elif is_odd:
             huge = dice.choice([*HUGE, 2**62 + 1]) * dice.pick(1, 1, -1)
             number = dice.pick(-number, -number, 0, huge, largest, largest - 9)
         return int(fit(np.array([number]), type)[0])

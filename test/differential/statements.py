@@ -1,5 +1,7 @@
 """Random statements. Each takes a running total and returns the next, so all of them count."""
 
+from collections import Counter
+
 from arrays import TURNS, Place, memref_type
 from builder import write
 from expressions import DIVISIONS
@@ -18,8 +20,9 @@ class Statements:
         self.inside = None  # if set, only threads for which it holds own elements
         self.is_uniform = is_cooperative  # all threads of the block get here
         self.depth = 0
-        self.shared = []  # workgroup buffers
+        self.shared, self.shared_element = [], None  # workgroup buffers
         self.uses_warps = False
+        self.stores = Counter()  # by array
         # Each kernel leaves out some kinds, so that the others meet each other more often.
         weights = {
             self.read: 10,
@@ -150,6 +153,7 @@ class Statements:
     def write(self, total, array=None):
         array = array or self.dice.choice(self.outputs)
         x = self.e.convert(total, array.element)
+        self.stores[array] += 1
         return self.on_own_element(total, array, lambda place: place.store(self.b, x))
 
     def reread(self, total, array=None):
@@ -327,6 +331,9 @@ class Statements:
     def barrier(self):
         self.b.effect(["gpu.barrier"], lambda m: m.barrier())
 
+    def shared_place(self, buffer, index):
+        return Place(self.shared_element, buffer, [index])
+
     def share(self, total):
         """Stores the total at the thread's place. Gives the buffer, that place, and their count."""
         b = self.b
@@ -335,11 +342,12 @@ class Statements:
             thread = b.add(thread, b.mul(b.id("thread_id", axis), count))
             count = b.mul(count, b.id("block_dim", axis))
         buffer = self.dice.choice(self.shared)
-        Place(total.type, buffer, [thread]).store(b, total)
+        self.shared_place(buffer, thread).store(b, total)
         self.barrier()
-        return lambda index: Place(total.type, buffer, [index]), thread, count
+        return lambda index: self.shared_place(buffer, index), thread, count
 
     def declare_shared(self, type):
+        self.shared_element = type
         for _ in range(self.dice.randint(1, 2)):
             buffer = self.b.new(f"memref<{SHARED_SIZE}x{type}, #gpu.address_space<workgroup>>", "s")
             self.shared.append(buffer)
