@@ -30,7 +30,7 @@ LAUNCHES, ATTEMPTS = 4, 10  # for each kernel
 SCALES = {"small": 66, "idle": 33, "large": 1}
 TILES = [
     *((x, 1, 1) for x in (1, 1, 2, 4, 4, 4, 4, 8, 16, 3, 5)),
-    *((1, 2, 1), (1, 4, 1), (2, 2, 1), (4, 2, 1), (4, 4, 1), (8, 2, 1), (3, 2, 1)),
+    *((1, 2, 1), (1, 4, 1), (2, 2, 1), (4, 2, 1), (4, 4, 1), (4, 4, 1), (8, 2, 1), (3, 2, 1)),
     *((1, 1, 4), (2, 2, 2), (4, 1, 2), (4, 2, 2), (1, 2, 2)),
 ]
 # The other choices that may replace the cost model's, each with its share of the batches.
@@ -52,7 +52,7 @@ class Tally:
 def launches_of(options, seed, tally):
     dice = Dice(seed)
     kernel, launches = Kernel(f"k{seed}", dice), []
-    scale = dice.weighted((kernel.idiom and kernel.idiom.scales) or SCALES)
+    scale = dice.weighted(SCALES | dict(kernel.idiom.scales if kernel.idiom else ()))
     for attempt in range(ATTEMPTS):
         if scale == "large" and (launches[1:] or attempt > 2):
             scale = "idle"

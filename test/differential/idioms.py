@@ -3,8 +3,16 @@
 An idiom chooses the arrays, the body and the sizes. Ids, parameters and launches vary as usual.
 """
 
+from dataclasses import replace
+
 from arrays import TURNS, Axis
 from values import F32, F64, I8, I16, I32, I64, INDEX, INTEGER_OF_BITS
+
+# Powers of two about the ends of the range in which divisions are quick, and of the type's.
+RARE_POWERS = {
+    F32: (-147, -135, -126, -123, -102, -100, -98, -64, 64, 100, 122, 124, 126, 127),
+    F64: (-1070, -1040, -1022, -1019, -962, -960, -958, -512, 512, 1012, 1014, 1021, 1023),
+}
 
 
 class Idiom:
@@ -14,7 +22,7 @@ class Idiom:
     bounds = ("test",) * 6 + ("none", "clamp", "stride")
     blocks = None  # sizes along x, if not any
     scalars = None  # the types of the free parameters, if not any
-    scales = None  # see SCALES in fuzz.py
+    scales = ()  # pairs that replace weights of SCALES in fuzz.py
     focus = ()  # see FOCUS in launches.py
     is_cooperative = False
     counts_outside = False  # threads that fail the bounds test have an effect too
@@ -135,11 +143,6 @@ class Divisions(Idiom):
     """Quotients and roots whose every bit reaches the output. A few operands are rare ones."""
 
     elements = (F32, F64)
-    # Powers of two about the ends of the quick path's range, and of the type's.
-    RARE = {
-        F32: (-147, -135, -126, -123, -102, -100, -98, -64, 64, 100, 122, 124, 126, 127),
-        F64: (-1070, -1040, -1022, -1019, -962, -960, -958, -512, 512, 1012, 1014, 1021, 1023),
-    }
 
     def arrays(self):
         axes = [*self.plain[:-1], Axis(0, margin=4)]
@@ -153,7 +156,7 @@ class Divisions(Idiom):
         if dice.chance(0.3):
             return x
         bits = b.cast("bitcast", x, integer)
-        factor = dice.pick(0.0, *[2.0 ** dice.choice(self.RARE[type])] * 3)
+        factor = dice.pick(0.0, *[2.0 ** dice.choice(RARE_POWERS[type])] * 3)
         if dice.chance(0.3):  # zero, infinity, or any power between
             exponent = 0xFF << 23 if type == F32 else 0x7FF << 52
             factor = b.cast("bitcast", b.binary("andi", b.mul(bits, 0x9E3779B1), exponent), type)
@@ -252,7 +255,14 @@ class LongRows(Records):
     ranks = (2,)
     elements = (I8, I8, I16, F32, F32, F64)
     fields = (1, 1, 1, 2, 3, 3, 4)
+    scales = (("idle", 16),)
     focus = ("extent 0", "misaligned", "padded")
+
+    def arrays(self):
+        *outputs, (role, element, axes) = super().arrays()
+        margin = self.dice.pick(0, 1, 4)  # without which the rows may become one
+        axes = [replace(axis, margin=margin) if axis.extent == 0 else axis for axis in axes]
+        return [*outputs, (role, element, axes)]
 
     def extents(self, launch):
         dice, _ = launch.aspect("extent 0")
@@ -267,7 +277,7 @@ class Shared(Idiom):
     bounds = ("none", "none", "none", "clamp")
     layouts = ("identity",)
     blocks = (128, 128, 128, 64, 32)
-    scales = {"small": 7, "large": 3}
+    scales = (("idle", 0), ("large", 28))
     is_cooperative = True
 
     def body(self, s, total):
@@ -339,6 +349,7 @@ class Product(Idiom):
     """A long loop that all threads share, as in a product of matrices."""
 
     ranks = (2,)
+    scales = (("idle", 16),)
 
     def arrays(self):
         factors = [Axis(1), Axis(TURNS)], [Axis(TURNS), Axis(0)]
@@ -377,10 +388,10 @@ IDIOMS = {
     "dense": (Dense, 5),
     "bytes": (Bytes, 6),
     "divisions": (Divisions, 3),
-    "records": (Records, 5),
-    "long rows": (LongRows, 5),
+    "records": (Records, 6),
+    "long rows": (LongRows, 7),
     "shared": (Shared, 4),
     "strides": (Strides, 3),
-    "product": (Product, 3),
-    "far ids": (FarIds, 1),
+    "product": (Product, 5),
+    "far ids": (FarIds, 1.5),
 }

@@ -310,9 +310,10 @@ class Kernel:
         ]
         shared = self.statements.shared
         buffers = f" workgroup({declarations(shared)})" if shared else ""
+        head = f"gpu.func @{self.name}({', '.join(parameters)}){buffers} kernel"
         return [
             *self.b.functions,
-            f"gpu.func @{self.name}({', '.join(parameters)}){buffers} kernel {{ // {names(self.traits)}",
+            f"{head} {{ // {names(self.traits)}",
             *indent([*unpacking, *self.b.prologue.lines, *self.b.block.lines, "gpu.return"]),
             "}",
         ]

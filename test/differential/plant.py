@@ -29,6 +29,9 @@ KINDS = {
     "not-negative": r"(scalar|\+ [0-9]+) >= 0$",
     "non-zero-divisor": r" - [0-9]+ >= 0$",
     "turns-apart": r" <= abs\(",
+    "grid-covers": r" >= 1 && .* >= ",
+    "strides": r"^ceildiv\([^%g]*, [0-9]+\) == [0-9]+$",
+    "no-edge-tile": r"grid.* >= 0$",
     "table-start": r"^array\.low == array",
     "table-size": r"^array\.high - array <= ",
 }
