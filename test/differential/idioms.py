@@ -198,11 +198,11 @@ class Divisions(Idiom):
 class Records(Idiom):
     """Each thread stores the fields of a record."""
 
-    ranks = (1, 1, 2, 2)
-    elements = (F32, F32, I32, F64, F64, I8)
+    ranks = (1, 1, 1, 2, 2)
+    elements = (F32, F32, F32, I32, I32, F64, I8)
     layouts = ("identity",) * 5 + ("rows",)
     focus = ("overlap",)
-    fields = (3, 3, 5, 6)
+    fields = (3, 3, 3, 5, 6)
 
     def arrays(self):
         dice = self.dice
@@ -385,10 +385,10 @@ class FarIds(Idiom):
 
 
 IDIOMS = {
-    "dense": (Dense, 5),
+    "dense": (Dense, 6),
     "bytes": (Bytes, 6),
     "divisions": (Divisions, 3),
-    "records": (Records, 6),
+    "records": (Records, 10),
     "long rows": (LongRows, 7),
     "shared": (Shared, 4),
     "strides": (Strides, 3),
