@@ -69,7 +69,9 @@ static void grow_for_reuse(const Workload *work, Tile *tile, bool is_aligned) {
       Tile larger = doubled(*tile, axis);
       Cost cost = cost_of(work, &larger, is_aligned);
       double needed = now * share_needed(work, cost, axis);
-      if (cost.accesses < MIN(least, needed) && can_grow(work, &larger, axis, cost)) {
+      // Past this, a row of threads that share their loads is limited by arithmetic.
+      bool is_long = !axis && larger.size[0] * larger.repeats >= LARGE_TILE;
+      if (!is_long && cost.accesses < MIN(least, needed) && can_grow(work, &larger, axis, cost)) {
         best = larger;
         least = cost.accesses;
       }
@@ -224,7 +226,9 @@ static void choose_tile(const Workload *work, Plan *plan) {
   if (!is_skewed)
     grow_for_reuse(work, tile, is_aligned);
   grow_for_latency(work, tile, is_aligned, !is_skewed || work->has_atomics);
-  plan->is_deep = is_aligned && !is_skewed && tile->size[0] > 1 && tile->size[2] > 1;
+  // A thread with dozens of loads needs no tile to keep memory busy, only registers.
+  plan->is_deep = (is_aligned && !is_skewed && tile->size[0] > 1 && tile->size[2] > 1) ||
+                  (!is_aligned && !work->has_loop && copies_in(tile) == 1 && work->accesses.count > 2 * MOST_SKEWED_ACCESSES);
 }
 
 static void take_tile(const Workload *work, const Tuning *asked, Plan *plan) {

@@ -17,7 +17,7 @@ typedef struct Plan {
   bool stages_rows;     // warps that are inside as a whole will move their threads' rows together
   bool stages_records;  // a tile's stores are interleaved, so warps will store them together
   bool masks_edges;     // a warp with a tile that is not inside runs a second body, with masks
-  bool is_deep;         // it spans planes, and gains by loading the next ones early
+  bool is_deep;         // it gains by starting its loads early, as when it spans planes
   bool shares_edges;    // all lanes of a warp work on its tiles that are not inside
   // For GLOBAL_ID: tiles start where x plus this is a multiple of `skew_unit`, so that they are
   // aligned. It may differ from row to row.

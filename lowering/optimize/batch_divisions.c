@@ -15,6 +15,7 @@
 #include "lowering/optimize/edge_tiles.h"
 
 #include <math.h>
+#include <mlir-c/Transforms.h>
 
 enum {
   MOST_WORDS = 8,  // of a batch's results; twice that in a loop, where threads are often few
@@ -215,7 +216,13 @@ static int batch_block(Variant *v, Block block) {
 }
 
 static Status batch(Variant *v) {
-  int count = 0;
+  int count = 0, words = 0;
+  EACH (op, ops_in(v->arena, v->entry, nullptr))
+    words += slow_words(*op);
+  if (words < 2)
+    return OK;
+  // Neighbours in a tile often divide the same, which LLVM would no longer see.
+  TRY(run_upstream(v->c, v->entry, mlirCreateTransformsCSE()));
   EACH_BLOCK (block, mlirOperationGetRegion(v->entry, 0))
     count += batch_block(v, block);
   if (count)

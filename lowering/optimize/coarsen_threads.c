@@ -142,12 +142,12 @@ static void build_other_tiles(Coarsening *co, Op choice, Block body, TileTest *t
 }
 
 static void build_tested_tile(Coarsening *co, Indices *in, Builder *b, Block body) {
-  TileTest test = start_tile_test(in, co->plan, INT64_MAX);
+  TileTest test = start_tile_test(in, co, INT64_MAX);
   Op choice = build_interior(co, b, body, &test), idle = {};
   if (!test.is_for_block && !(effects_within(choice) & ~(READS | MAY_TRAP))) {
     // Most of the sample's grid lies past its arrays, so the first tiles show the usual case.
     idle = choice;
-    test = start_tile_test(in, co->plan, FIRST_TILES);
+    test = start_tile_test(in, co, FIRST_TILES);
     choice = build_interior(co, b, body, &test);
   }
   if (!is_always_interior(&test))

@@ -18,6 +18,7 @@
 enum {
   FEWEST_THREADS = 4096,
   MOST_TABLE_BYTES = 32 * 1024, // for all tables together
+  THREADS_PER_ENTRY = 32, // of a table, below which filling and adding it cost more than it saves
   MOST_TOTALS = 32,
   MOST_BLOCKS = 4096,
   MOST_BLOCKS_WITH_TABLE = 1024, // each of which adds its whole table at the end
@@ -136,7 +137,8 @@ static int64_t table_bytes(Variant *v, const Argument *array, int64_t available)
   int64_t bytes = 1024;
   while (!guard(v, "%s <= %ld", extent, bytes))
     bytes *= 2;
-  return bytes <= available ? bytes : 0;
+  return bytes <= available && is_large_launch(v, THREADS_PER_ENTRY * bytes / array->bytes) ? bytes
+                                                                                            : 0;
 }
 
 static Targets find_targets(Indices *in, int axis) {
@@ -158,7 +160,7 @@ static Targets find_targets(Indices *in, int axis) {
       PUSH(v->arena, targets, target);
     else
       report(v->c, SEVERITY_DECLINED, first,
-             "atomics not combined: %s is too large for shared memory",
+             "atomics not combined: %s is too large for shared memory, or for so few threads",
              describe_argument(v->arena, target.array));
     available -= target.table_bytes;
   }

@@ -2,15 +2,23 @@
 
 #include <stdlib.h>
 
-TileTest start_tile_test(Indices *in, const Plan *plan, int64_t most_tiles) {
+enum { FEW_TILES = 4 };
+
+TileTest start_tile_test(Indices *in, const Coarsening *co, int64_t most_tiles) {
+  const Plan *plan = co->plan;
   TileTest test = {in, plan->tested_axes, plan->tile.kind == BLOCK_ID};
   for (int axis = 0; axis < 3; axis++) {
     int64_t count = peek(in->v, "%s", id_count(in->v, GLOBAL_ID, axis)),
             block = MAX(1, peek(in->v, "%s", in->v->block[axis]));
-    // The last block may be nearly empty.
-    int64_t used = MAX(1, MIN(most_tiles, count > block ? count - block + 1 : count / 2));
+    // With repeats, ids count physical threads, and the last block may be nearly empty.
+    int64_t tiles = !axis && plan->tile.repeats > 1
+                        ? (count > block ? count - block + 1 : count / 2)
+                        : peek(in->v, "%s", co->extents[axis]) / plan->tile.size[axis] * (test.is_for_block ? block : 1);
+    int64_t used = MAX(1, MIN(most_tiles, tiles)), high = used - 1 - used / 8;
+    // Along a very short axis, no tile is rare enough to be an edge.
+    int64_t low = used < FEW_TILES ? 0 : MAX(1, used / 8);
     for (int corner = 0; corner < COUNT(test.corners); corner++) {
-      int64_t id = corner & (1 << axis) ? used - 1 - used / 8 : MIN(used - 1, MAX(1, used / 8));
+      int64_t id = corner & (1 << axis) ? high : low;
       test.corners[corner].ids[GLOBAL_ID][axis] = id;
       test.corners[corner].ids[BLOCK_ID][axis] = id / block;
       test.corners[corner].ids[THREAD_ID][axis] = id % block;

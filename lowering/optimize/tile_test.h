@@ -2,7 +2,7 @@
 // come out the same way for nearly every tile of the sample launch.
 #pragma once
 
-#include "lowering/decide/plan_tile.h"
+#include "lowering/optimize/tile_ids.h"
 
 typedef struct TileTest {
   Indices *in;
@@ -13,7 +13,7 @@ typedef struct TileTest {
 } TileTest;
 
 // The usual case is that of the first `most_tiles` along each axis of the sample.
-TileTest start_tile_test(Indices *in, const Plan *plan, int64_t most_tiles);
+TileTest start_tile_test(Indices *in, const Coarsening *co, int64_t most_tiles);
 int assume_interior(void *context, Form difference, bool is_equality); // an `Assumption`
 bool is_always_interior(TileTest *test);                               // it may add guards
 Value build_tile_test(TileTest *test, Builder *b);

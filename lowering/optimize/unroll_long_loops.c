@@ -20,6 +20,7 @@ enum {
   TURNS_OF_ARITHMETIC = 16,
   SHORT_STRIDE = 4,
   MOST_TURNS = 128,
+  MOST_TURNS_BY_DATA = 32,
   MOST_OPS = 1500,
 };
 
@@ -116,6 +117,9 @@ static bool has_turns_for(const Unrolling *u, int turns) {
   Form end = exact_form_of(in, operand(u->loop, 1)), step = exact_form_of(in, operand(u->loop, 2));
   Form first = exact_form_of(in, operand(u->loop, 0));
   Form span = is_invariant(first) ? subtract_forms(&in->algebra, end, first) : end;
+  // Where the data sets the length, it is often short, and a small launch has nothing to hide.
+  if (form_varies(span) & WITH_DATA)
+    return turns <= MOST_TURNS_BY_DATA && is_large_launch(in->v, FEW_THREADS);
   return !is_invariant(span) || !is_invariant(step) ||
          prefer(in->v, "%s >= %d * (%s)", form_text(in->v->arena, span), turns,
                 form_text(in->v->arena, step));
@@ -135,7 +139,7 @@ static void plan_turns(Unrolling *u) {
   if (slow && traffic.fresh && !u->walks_alone) // all its loads will come first, and take registers
     most = MIN(most, SHORT_STRIDE);
   int wanted = turns_for_arithmetic(slow, &traffic);
-  u->turns = u->width <= MAX(most, 4) ? u->width : 1;
+  u->turns = u->width <= MAX(most, 4) && has_turns_for(u, u->width) ? u->width : 1;
   while (2 * u->turns <= most &&
          (u->turns < wanted || (traffic.streams && needs_more_loads(u, &traffic))) &&
          has_turns_for(u, 2 * u->turns))

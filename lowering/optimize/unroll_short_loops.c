@@ -1,6 +1,7 @@
 // Requires: accesses are lowered.
 // Ensures:  in a tuned variant, a loop of a few turns is written out. A size that bounds such a
-//           loop becomes a guard. That includes one in which a block or a warp strides along a row.
+//           loop becomes a guard. That includes a window that the edges cut off, and a block
+//           or a warp that strides along a row.
 // Before:   scf.for %i = 0 to %k { load a[%x + %i] }, launched with %k = 3
 // After:    load a[%x]; load a[%x + 1]; load a[%x + 2] {kernel.guards = ["arg2 == 3"]}
 #include "dialects/clone.h"
@@ -9,7 +10,7 @@
 
 enum {
   MOST_TURNS = 40,
-  MOST_STRIDES = 16,
+  MOST_OPTIONAL_TURNS = 16,
   FEWEST_THREADS = 1 << 15, // that are worth a variant for each length
   MOST_OPS = 1500,          // that one loop may become
 };
@@ -20,8 +21,8 @@ static void map_arguments(Map *map, Block block, Values values) {
 }
 
 typedef struct Turns {
-  int64_t count;      // -1 if the loop is not worth writing out
-  bool may_skip_last; // in some threads
+  int64_t count;    // -1 if the loop is not worth writing out
+  int64_t optional; // the last so many, which some threads skip
 } Turns;
 
 // For a loop that starts within its first step, and ends at a size.
@@ -34,11 +35,26 @@ static Turns count_strides(Indices *in, Op loop, int64_t step, int64_t most) {
     return (Turns){-1};
   const char *length = grouped(v->arena, form_text(v->arena, end));
   int64_t count = peek(v, "ceildiv(%s, %ld)", length, step);
-  if (!prefer(v, "%s <= %ld", length, MIN(most, MOST_STRIDES) * step) || count < 1 ||
+  if (!prefer(v, "%s <= %ld", length, MIN(most, MOST_OPTIONAL_TURNS) * step) || count < 1 ||
       !range_fits((Range){0, count * step}, integer_bits(type_of(operand(loop, 0)))) ||
       !guard(v, "ceildiv(%s, %ld) == %ld", length, step, count))
     return (Turns){-1};
   return (Turns){count, !guard(v, "%s == %ld", length, count * step)};
+}
+
+// Finds a short invariant that `end - first` does not exceed, where either may be clamped, as in a
+// window that is cut off at the edges.
+static bool is_window(Indices *in, Form first, Form end, Form *span) {
+  *span = subtract_forms(&in->algebra, end, first);
+  if (is_invariant(*span))
+    return sample_form(*span, nullptr) <= MOST_OPTIONAL_TURNS;
+  const Atom *lower = as_atom((Form){first.sum}), *upper = as_atom((Form){end.sum});
+  if (lower && lower->kind == MAXIMUM)
+    return is_window(in, plus_constant(lower->left, first.constant), end, span) ||
+           is_window(in, plus_constant(lower->right, first.constant), end, span);
+  return upper && upper->kind == MINIMUM &&
+         (is_window(in, first, plus_constant(upper->left, end.constant), span) ||
+          is_window(in, first, plus_constant(upper->right, end.constant), span));
 }
 
 static Turns turns_to_write_out(Indices *in, Op loop) {
@@ -47,10 +63,14 @@ static Turns turns_to_write_out(Indices *in, Op loop) {
   if (has_attr(loop, "unsignedCmp") || !is_analysed(type_of(operand(loop, 0))) ||
       !constant_int(operand(loop, 2), &step) || step <= 0 || step > I32_SLACK)
     return (Turns){-1};
-  Form span = subtract_forms(&in->algebra, exact_form_of(in, operand(loop, 1)),
-                             exact_form_of(in, operand(loop, 0)));
+  Form first = exact_form_of(in, operand(loop, 0)), end = exact_form_of(in, operand(loop, 1));
+  Form span = subtract_forms(&in->algebra, end, first);
   int64_t most = MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, loop, nullptr).count);
-  if (!is_invariant(span))
+  bool is_cut = !is_invariant(span);
+  // A skipped turn's counter must not wrap round to below the end.
+  if (is_cut && !(step == 1 && is_window(in, first, end, &span) &&
+                  form_fits(in, plus_constant(first, MOST_OPTIONAL_TURNS),
+                            integer_bits(type_of(operand(loop, 0))))))
     return count_strides(in, loop, step, most);
   const char *text = form_text(v->arena, span);
   if (span.sum ? !is_large_launch(v, FEWEST_THREADS) || !prefer(v, "%s <= %ld", text, most * step)
@@ -59,7 +79,8 @@ static Turns turns_to_write_out(Indices *in, Op loop) {
   int64_t length = sample_form(span, nullptr);
   if (span.sum && (length <= 0 || !guard(v, "%s == %ld", text, length)))
     return (Turns){-1};
-  return (Turns){length <= 0 ? 0 : (length + step - 1) / step};
+  int64_t count = length <= 0 ? 0 : (length + step - 1) / step;
+  return (Turns){count, is_cut ? count : 0};
 }
 
 static Values clone_turn_if_due(Builder *b, Op loop, Value counter, Values carried) {
@@ -82,9 +103,8 @@ static bool write_out_for(Indices *in, Op loop) {
   Values carried = operands_from(b.arena, loop, 3);
   Value counter = operand(loop, 0);
   for (int64_t turn = 1; turn <= turns.count; turn++) {
-    carried = turn == turns.count && turns.may_skip_last
-                  ? clone_turn_if_due(&b, loop, counter, carried)
-                  : clone_turn(&b, loop, counter, carried);
+    carried = turn > turns.count - turns.optional ? clone_turn_if_due(&b, loop, counter, carried)
+                                                  : clone_turn(&b, loop, counter, carried);
     counter = addi(&b, counter, operand(loop, 2));
   }
   for (int i = 0; i < carried.count; i++)
