@@ -144,8 +144,10 @@ def main():
     options = parser.parse_args()
     os.environ["PATH"] = f"{options.build.resolve()}/bin:{os.environ['PATH']}"
     flags = [f"-max_total_time={options.seconds}"]
-    if options.runs:  # Comparisons are left out, since they would bring addresses into the inputs.
-        flags = [f"-runs={options.runs}", "-seed=1", "-reload=0", "-use_cmp=0", "-use_memmem=0"]
+    if options.runs:
+        flags = [f"-runs={options.runs}", "-seed=1", "-reload=0"]
+        # What these do depends on addresses. Leaks are still looked for at the end.
+        flags += ["-use_cmp=0", "-use_memmem=0", "-detect_leaks=0"]
     folder = options.folder or options.build / "fuzz"
     manifest = manifest_of("examples/heat3d/point.mlir")
     outcomes = [fuzz(name, folder / name, manifest, flags) for name in options.targets or SEEDS]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = ["README.md", "docs/*.md", "examples/**/*.md", "bench/**/*.md"]
+PYTHON = f'python3() {{ "{sys.executable}" "$@"; }}'  # which has NumPy
 
 SKIPPED = {
     r"apt-get|pip install|ssh ": "needs the network",
@@ -54,7 +55,7 @@ def failed_blocks(page, checkout):
         ]
         kept = [line for line in commands if not line.startswith("#") and not is_skipped(line)]
         run = subprocess.run(
-            ["bash", "-e", "-o", "pipefail", "-c", "\n".join(kept)],
+            ["bash", "-e", "-o", "pipefail", "-c", "\n".join([PYTHON, *kept])],
             cwd=checkout,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -85,7 +86,6 @@ def prepare(build, home):
     subprocess.check_output(["cmake", "--install", build, "--prefix", prefix])
     os.environ["HOME"] = str(home)
     os.environ["PKG_CONFIG_PATH"] = str(next(prefix.rglob("pkgconfig")))
-    os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     return checkout
 
 
