@@ -62,19 +62,27 @@ static Status add_pass(Arena *arena, Plugins plugins, PassSteps *steps, const ch
   if (own) {
     TRY(check_pass_options(own, pass.options, error));
   } else {
+    // Asked without its options, which an objection would quote.
+    const char *required = required_anchor(arena, upstream_objection(arena, anchor, pass.name));
     const char *text = step_text(arena, &pass);
-    const char *objection = upstream_objection(arena, anchor, text);
-    const char *required = required_anchor(arena, objection);
+    if (upstream_objection(arena, required ? required : anchor, text))
+      return set_error(error, "wrong options in '%s'", text);
     if (required) {
       PassStep nest = {.name = required, .is_nest = true};
-      TRY(add_pass(arena, plugins, &nest.nested, required, pass, error));
+      PUSH(arena, nest.nested, pass);
       pass = nest;
-    } else if (objection) {
-      return set_error(error, "wrong options in '%s'", text);
     }
   }
   PUSH(arena, *steps, pass);
   return OK;
+}
+
+// The first brace that closes none of those before it, or else the end. Null if one is left open.
+static const char *end_of_options(const char *at) {
+  int depth = 0;
+  for (; *at && (depth > 0 || *at != '}'); at++)
+    depth += (*at == '{') - (*at == '}');
+  return depth > 0 ? nullptr : at;
 }
 
 Status add_pass_step(Arena *arena, Plugins plugins, PassSteps *steps, const char *name,
@@ -82,6 +90,9 @@ Status add_pass_step(Arena *arena, Plugins plugins, PassSteps *steps, const char
   size_t length = options ? strlen(options) : 0;
   if (length >= 2 && options[0] == '{' && options[length - 1] == '}')
     options = copy_string(arena, options + 1, length - 2);
+  const char *end = end_of_options(options ? options : "");
+  if (!end || *end)
+    return set_error(error, "the braces in the options of '%s' do not match", name);
   return add_pass(arena, plugins, steps, top_module, (PassStep){name, options}, error);
 }
 
@@ -109,14 +120,10 @@ static Status expected(const Parser *p, const char *what) {
 
 // After the opening brace. Options may hold braces of their own.
 static Status parse_options(Parser *p, const char **options) {
-  const char *start = p->at;
-  for (int depth = 1; depth > 0; p->at++) {
-    if (!*p->at)
-      return expected(p, "'}'");
-    depth += (*p->at == '{') - (*p->at == '}');
-  }
-  *options = copy_string(p->arena, start, (size_t)(p->at - 1 - start));
-  return OK;
+  const char *start = p->at, *end = end_of_options(start);
+  p->at = end ? end : "";
+  *options = copy_string(p->arena, start, end ? (size_t)(end - start) : 0);
+  return accept(p, '}') ? OK : expected(p, "'}'");
 }
 
 static Status parse_steps(Parser *p, const char *anchor, PassSteps *steps) {

@@ -130,7 +130,8 @@ def fuzz(target, folder, manifest, flags):
     if run.returncode == 0 and done:
         print(f"{target}: {done[1]} inputs reached {done[2]} edges", flush=True)
         return True
-    print(f"{target} failed, in {folder}:", re.sub(r"(?m)^(#\d|\t).*\n", "", said)[-8000:])
+    report = re.search(r"(?ms)^[^\n]*(does not hold|ERROR: |runtime error: ).*", said)
+    print(f"{target} failed, in {folder}:", report[0] if report else said[-4000:])
     return False
 
 
