@@ -101,7 +101,7 @@ class Builder:
         if isinstance(number, Value):
             return number
         content = fit(np.array([number]), type)
-        literal = repr(float(content[0])) if type.is_float else int(content[0])
+        literal = re.sub(r"^(-?\d)e", r"\1.0e", repr(content.item()))  # MLIR needs the point
         if (literal, type) not in self.constants:
             outer, self.block = self.block, self.prologue
             text = f"arith.constant {literal} : {type}"
