@@ -184,11 +184,11 @@ static void rewrite_loop(Unrolling *u) {
   }
   Form span = subtract_forms(&in->algebra, form_of(in, end), form_of(in, first));
   // What is left over goes through shorter strides, so that few turns run alone.
-  for (int turns = u->turns; !SAME(first, end);
+  for (int turns = u->turns, earlier = 0; !SAME(first, end);
        turns = turns > SHORT_STRIDE * 2 ? MAX(SHORT_STRIDE, MIN(u->width, turns / 2)) : 1) {
     Value rest = end;
     if (turns > 1 &&
-        !(is_constant(step, 1) && is_invariant(span) &&
+        !(is_constant(step, 1) && is_invariant(span) && earlier % turns == 0 &&
           guard(in->v, "%s %% %d == 0", grouped(b.arena, form_text(b.arena, span)), turns))) {
       Value stride = muli(&b, step, index_constant(&b, turns));
       Value reach = binary(&b, "arith.maxsi", addi(&b, subi(&b, end, first), subi(&b, step, one)),
@@ -201,6 +201,7 @@ static void rewrite_loop(Unrolling *u) {
     carried = build_turns(&b, u->loop, first, has_turn ? binary(&b, "arith.maxsi", end, one) : rest,
                           step, turns, carried);
     first = rest;
+    earlier = earlier % turns == 0 ? turns : 1; // which divides the turns that are done
   }
   for (int i = 0; i < carried.count; i++)
     replace_uses(result(u->loop, i), carried.items[i]);

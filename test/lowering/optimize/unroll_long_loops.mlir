@@ -9,6 +9,9 @@
 // ODD: default: this loop takes {{[0-9]+}} turns at a time, from an aligned element on
 // RUN: %{rows} random:21x11
 
+// The short stride divides the row, but not what the long one leaves of it.
+// RUN: %{rows} random:21x100 --turns=18
+
 !m = memref<?x?xf32>
 gpu.module @m {
   // CHECK-LABEL: @rows__v1(
