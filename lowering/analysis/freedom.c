@@ -19,6 +19,13 @@ bool is_module_shared_memory(Op op) {
          memref_space(type_of(result(op, 0))) == SPACE_SHARED;
 }
 
+Op module_shared_memory_in(Arena *arena, Op kernel) {
+  EACH (op, reachable_ops(arena, kernel))
+    if (is_module_shared_memory(*op))
+      return *op;
+  return (Op){};
+}
+
 // A compare-and-swap that expects what it last saw fails only when another thread has moved on. One
 // that expects anything else may be a lock.
 static bool is_retry_loop(Op loop) {

@@ -21,3 +21,4 @@ Constraint constraint_of(Arena *arena, Op kernel);
 bool is_id(Op op); // a thread's or a block's id or count
 int workgroup_buffer_count(Op kernel);
 bool is_module_shared_memory(Op op); // it gives shared memory other than a kernel's own buffers
+Op module_shared_memory_in(Arena *arena, Op kernel); // the first such op that it reaches, or null

@@ -324,7 +324,7 @@ static void repeat_blocks(Variant *v, Op loop, int axis, int64_t most_blocks) {
   mlirOperationSetOperand(loop, 2, launch_value(v, &b, v->grid[axis]));
 }
 
-static void combine_targets(Indices *in, Targets targets, int axis, bool shares_memory) {
+static void combine_targets(Indices *in, Targets targets, int axis, bool needs_barrier) {
   Variant *v = in->v;
   Builder b = builder_at_entry(v);
   Value thread = rank_in_block(v, &b), one = index_constant(&b, 1);
@@ -356,9 +356,14 @@ static void combine_targets(Indices *in, Targets targets, int axis, bool shares_
   EACH (target, targets)
     EACH (atomic, target->atomics)
       erase_op(*atomic);
-  if (shares_memory) // which the next block's work will use again
+  if (needs_barrier) // since the next block's work uses the same shared memory
     build_op(&f.turn_end, (OpSpec){"gpu.barrier"});
   repeat_blocks(v, loop, axis, most_blocks);
+}
+
+static bool shares_memory(Variant *v) {
+  return effects_within(v->entry) & BARRIER || workgroup_buffer_count(v->entry) ||
+         !IS_NULL(module_shared_memory_in(v->arena, v->entry));
 }
 
 static Status combine(Variant *v) {
@@ -381,8 +386,7 @@ static Status combine(Variant *v) {
   int axis = axis_to_repeat(&in, atomics);
   Targets targets = find_targets(&in, axis);
   if (targets.count)
-    combine_targets(&in, targets, axis,
-                    effects_within(v->entry) & BARRIER || workgroup_buffer_count(v->entry));
+    combine_targets(&in, targets, axis, shares_memory(v));
   return OK;
 }
 

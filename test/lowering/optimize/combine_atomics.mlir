@@ -4,13 +4,14 @@
 // RUN: %{launch} --kernel=sum random: random:4323 --expect='a0 == np.append(a1, old0).sum(dtype="i4")' | FileCheck %s --check-prefix=SUM
 // SUM: default: atomics on argument 0 ('sum') are first combined in registers
 // RUN: %{launch} --kernel=count zeros:251 random:4323 --expect='a0 == np.bincount(a1.view("u4") %% 251)' | FileCheck %s --check-prefix=TABLE
-// TABLE: default: atomics on argument 0 ('bins') are first combined in a table in shared memory
+// TABLE: --tile=4: atomics on argument 0 ('bins') are first combined in a table in shared memory
 // RUN: %{launch} --kernel=count zeros:99999 random:4323 --expect='a0.sum() == 4323' | FileCheck %s --check-prefix=LARGE
 // LARGE: default: atomics not combined: argument 0 ('bins') is too large for shared memory
 // RUN: %{launch} --kernel=tickets zeros: zeros:4323 --expect='a1 == 1' | FileCheck %s --check-prefix=USED
 // USED: default: atomics not combined: this one's result is used
 
 !m = memref<?xi32>
+!ring = memref<1024xi32, #gpu.address_space<workgroup>>
 gpu.module @m {
   // CHECK-LABEL: @sum__v1(
   // CHECK-SAME: "disjoint(arg1, arg0)"
@@ -36,6 +37,31 @@ gpu.module @m {
     %wide = arith.index_castui %v : i32 to index
     %bin = arith.remui %wide, %n : index
     %old = memref.atomic_rmw addi %one, %bins[%bin] : (i32, !m) -> i32
+    gpu.return
+  }
+
+  // A thread's slot is another thread's in the next block, whose work must wait for it.
+  // CHECK-LABEL: @slots__v1(
+  // CHECK: scf.for
+  // CHECK: llvm.load {{.*}} !llvm.ptr<3>
+  // CHECK-NOT: gpu.all_reduce
+  // CHECK: gpu.barrier
+  // CHECK-NEXT: }
+  // CHECK: gpu.all_reduce
+  memref.global "private" @ring : !ring
+  gpu.func @slots(%sum: memref<i32>, %a: !m, %stride: index) kernel {
+    %c1024 = arith.constant 1024 : index
+    %ring = memref.get_global @ring : !ring
+    %x = gpu.global_id x
+    %t = gpu.thread_id x
+    %b = gpu.block_id x
+    %turned = arith.addi %t, %b : index
+    %own = arith.remui %turned, %c1024 : index
+    %v = memref.load %a[%x] : !m
+    memref.store %v, %ring[%own] : !ring
+    %at = arith.muli %own, %stride : index
+    %kept = memref.load %ring[%at] : !ring
+    %old = memref.atomic_rmw addi %kept, %sum[] : (i32, memref<i32>) -> i32
     gpu.return
   }
 
