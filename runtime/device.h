@@ -50,6 +50,7 @@ typedef struct Link {
 
 enum { DEVICE_ALIGNMENT = 256 };
 enum { MAX_GRID_X = INT32_MAX, MAX_GRID_YZ = 65535, MAX_BLOCK_THREADS = 1024, MAX_BLOCK_Z = 64 };
+enum { MAX_STATIC_SHARED_BYTES = 48 << 10 }; // which every GPU gives a block
 
 // Work on a stream happens in order, and may still be under way when the call returns. What a call
 // reads from host memory, it has read by then.

@@ -2,7 +2,9 @@
 // dynamic shared memory, and `kernel.shared_bytes` tells the launcher how much to add for them.
 #include "lowering/convert/cooperation.h"
 
-enum { MAX_STATIC_BYTES = 48 << 10, MAX_BYTES = 227 << 10 /* on any GPU */ };
+#include "runtime/device.h"
+
+enum { MAX_BYTES = 227 << 10 /* on any GPU */ };
 
 typedef struct Entry {
   Op op;
@@ -82,7 +84,7 @@ static int64_t reserve(Placement *p, Op user, int64_t bytes, int64_t alignment) 
 
 static bool must_move(const Placement *p, Op global) {
   EACH (entry, p->entries)
-    if (entry->static_bytes > MAX_STATIC_BYTES && reaches(entry, global))
+    if (entry->static_bytes > MAX_STATIC_SHARED_BYTES && reaches(entry, global))
       return size_of(p->arena, global) > 0;
   return false;
 }

@@ -2,11 +2,10 @@
 // from shared memory, or load it wide. Merging blocks keeps more loads in flight.
 #include "dialects/effects.h"
 #include "lowering/analysis/freedom.h"
-#include "lowering/analysis/usage.h"
 #include "lowering/decide/access_patterns.h"
+#include "runtime/device.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   FEWEST_BLOCKS = 512,
@@ -97,14 +96,6 @@ static Tile tile_for_reuse(const Workload *work) {
   return tile;
 }
 
-// Only a kernel's own buffers can be had once for each merged block.
-static Op merge_obstacle(Variant *v) {
-  EACH (op, reachable_ops(v->arena, v->entry))
-    if (is_module_shared_memory(*op))
-      return *op;
-  return (Op){};
-}
-
 static int64_t shared_bytes(Variant *v) {
   Builder b = builder_before(v->arena, v->entry);
   int64_t total = 0;
@@ -184,13 +175,25 @@ static Tile merged_blocks(Indices *in, int copies_within) {
   return tile;
 }
 
+// `--repeats` multiplies `blocks`, as far as their buffers fit every GPU.
+static void merge_as_asked(Variant *v, const Tile *blocks, Plan *merge) {
+  Tile tile = *blocks;
+  tile.kind = BLOCK_ID;
+  tile.size[0] *= MAX(1, v->c->options.tuning.repeats);
+  if (copies_in(&tile) > 1 && shared_bytes(v) * copies_in(&tile) > MAX_STATIC_SHARED_BYTES)
+    merge->reason = "merged blocks would need too much shared memory";
+  else
+    merge->tile = tile;
+}
+
 BoundPlan plan_bound_threads(Indices *in, bool keeps_warps) {
   Variant *v = in->v;
   const Tuning *forced = &v->c->options.tuning;
   Tile asked = {
       THREAD_ID, {MAX(1, forced->tile[0]), MAX(1, forced->tile[1]), MAX(1, forced->tile[2])}, 1};
+  // Only a kernel's own buffers can be had once for each merged block.
   BoundPlan plan = {{{BLOCK_ID, {1, 1, 1}, 1},
-                     .obstacle = merge_obstacle(v),
+                     .obstacle = module_shared_memory_in(v->arena, v->entry),
                      .reason = "merged blocks could not each have this shared memory"},
                     {{THREAD_ID, {1, 1, 1}, 1}}};
   Workload work = workload_of(in, THREAD_ID);
@@ -203,10 +206,8 @@ BoundPlan plan_bound_threads(Indices *in, bool keeps_warps) {
   int copies_within = copies_in(&plan.within.tile);
   plan.merge.obstacle = v->entry;
   plan.merge.reason = "a tile would save too few accesses";
-  if (forced->tile[0] && copies_within == 1)
-    memcpy(plan.merge.tile.size, asked.size, sizeof asked.size);
-  else if (forced->tile[0])
-    plan.merge.tile.size[0] = MAX(1, forced->repeats);
+  if (forced->tile[0])
+    merge_as_asked(v, copies_within == 1 ? &asked : &plan.merge.tile, &plan.merge);
   else if (copies_within == 1 || !work.has_loop)
     plan.merge.tile = merged_blocks(in, copies_within);
   if (copies_in(&plan.merge.tile) > 1 && !work.has_loop && !work.has_atomics)

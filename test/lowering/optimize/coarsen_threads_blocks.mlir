@@ -12,6 +12,16 @@
 // DYNAMIC: --tile=3: not coarsened: merged blocks could not each have this shared memory
 // RUN: %compare %s --kernel=allocated --grid=7 --block=64 random:7x64 --tile=2 --expect='a0 == old0[:, ::-1]'
 
+// Blocks merge only as far as their buffers fit, so that no tuning fails to compile.
+// RUN: sed 's/memref<64xi32, /memref<32768xi32, /' %s > %t.mlir
+// RUN: %compare %t.mlir --kernel=reverse --grid=7 --block=64 random:7x64 --tile=3 \
+// RUN:   --expect='a0 == old0[:, ::-1]' | FileCheck %s --check-prefix=LARGE
+// LARGE: --tile=3: not coarsened: merged blocks would need too much shared memory
+
+// RUN: %compare %s --kernel=reverse --grid=7 --block=64 random:7x64 --tile=1 --repeats=2 \
+// RUN:   --expect='a0 == old0[:, ::-1]' | FileCheck %s --check-prefix=REPEATS
+// REPEATS: --tile=1: each block does the work of 2x1x1
+
 !m = memref<?x64xi32>
 !buffer = memref<64xi32, #gpu.address_space<workgroup>>
 gpu.module @m {
