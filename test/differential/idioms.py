@@ -20,10 +20,12 @@ class Idiom:
     elements = (F32, F32, I32, F64, I16, I8)
     layouts = ("identity", "identity", "identity", "rows", "any")
     bounds = ("test",) * 6 + ("none", "clamp", "stride")
+    ids = None  # how threads find several coordinates, if not in any way
     blocks = None  # sizes along x, if not any
     scalars = None  # the types of the free parameters, if not any
     scales = ()  # pairs that replace weights of SCALES in fuzz.py
     focus = ()  # see FOCUS in launches.py
+    flatness = 0.3  # the share of kernels that work out linear indices by themselves
     is_cooperative = False
     counts_outside = False  # threads that fail the bounds test have an effect too
 
@@ -384,6 +386,54 @@ class FarIds(Idiom):
         s.write(b.branch(holds, lambda: [s.read(total)], lambda: [total])[0])
 
 
+class Histogram(Idiom):
+    """A later launch has more bins, or counts again along an axis that the kernel ignores."""
+
+    ranks = (1, 2, 2)
+    ids = "linear"
+    layouts = ("any",)
+    bounds = ("test",)
+    scales = (("idle", 8),)
+    focus = ("turns", "twice") * 2
+
+    def arrays(self):
+        return [("addi", I32, [Axis(TURNS)]), ("in", I32, self.plain)]
+
+    def extents(self, launch):
+        dice, is_odd = launch.aspect("turns")
+        return {0: 48, 1: 16, TURNS: dice.pick(700, 3000) if is_odd else 16}
+
+    def body(self, s, total):
+        b, e, (table,) = s.b, s.e, s.tables
+        key = b.binary("remui", e.convert(s.read(total), e.index_type), e.extents[TURNS])
+        e.place(table, [key], needs_memref=True).atomic(b, "addi", b.constant(1, I32))
+
+
+class Columns(Idiom):
+    """A loop whose turns are independent, until a launch gives them a stride of 0."""
+
+    ranks = (1,)
+    layouts = ("columns",)
+    focus = ("repeated",) * 3
+    scales = (("idle", 0),)
+    flatness = 0
+
+    def arrays(self):
+        return [("out", self.element, [Axis(0), Axis(TURNS)]), ("in", self.element, self.plain)]
+
+    def extents(self, launch):
+        return {0: 64, TURNS: 48}
+
+    def body(self, s, total):
+        s.e.tidiness = 1
+
+        def turn(counter):
+            place = s.e.place(s.outputs[0], [s.e.coordinates[0], counter])
+            place.store(s.b, s.e.mix(s.read(place.load(s.b)), counter))
+
+        if_inside(s, lambda: s.b.loop(0, s.e.extents[TURNS], 1, [], turn))
+
+
 IDIOMS = {
     "dense": (Dense, 6),
     "bytes": (Bytes, 6),
@@ -394,4 +444,6 @@ IDIOMS = {
     "strides": (Strides, 3),
     "product": (Product, 5),
     "far ids": (FarIds, 1.5),
+    "histogram": (Histogram, 2),
+    "columns": (Columns, 1.5),
 }

@@ -49,6 +49,7 @@ class Kernel:
         if self.idiom:
             self.is_cooperative = self.idiom.is_cooperative
             self.bounds = dice.choice(self.idiom.bounds)
+            self.ids = (self.rank > 1 and self.idiom.ids) or self.ids
             self.axes = [0] if self.idiom.blocks else self.axes
         if self.ids == "linear blocks" and self.bounds == "stride":
             self.bounds = "test"
@@ -129,7 +130,8 @@ class Kernel:
         return self.annotate(arrays)
 
     def arrays_of_idiom(self):
-        is_flat, layout = self.dice.chance(0.3), self.dice.choice(self.idiom.layouts)
+        is_flat = self.dice.chance(self.idiom.flatness)
+        layout = self.dice.choice(self.idiom.layouts)
         return self.annotate([Array(*kind, is_flat, layout) for kind in self.idiom.arrays()])
 
     def annotate(self, arrays):

@@ -129,7 +129,8 @@ class Launch:
                 grid[axis] += dice.pick(0, 1, 2, 5)
         spare = [axis for axis in range(3) if axis not in axes]
         if spare and not kernel.statements.outputs and self.aspect("twice")[1]:
-            for axis in spare:  # which the kernel ignores, so its atomics count again
+            # The kernel ignores these, so its atomics count again.
+            for axis in spare[: self.aspect("twice")[0].pick(1, 1, 1, 2)]:
                 grid[axis] = covering[axis] = 2
         if kernel.bounds not in ("test", "stride") or kernel.counts_outside:
             return grid, grid
