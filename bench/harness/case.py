@@ -92,7 +92,6 @@ class Launch:
     threads: tuple[int, ...]  # along x, y, z
     arguments: Sequence[Argument]
     fixed_block: Dim3 | None = None  # for a kernel that is written for one block shape
-    traffic: int | None = None  # in bytes, if not each array once (twice if it is "inout")
 
     @property
     def blocks(self) -> tuple[Dim3, ...]:
@@ -105,9 +104,7 @@ class Launch:
 
     @property
     def bytes_moved(self) -> int:
-        return self.traffic or sum(
-            a.bytes * (1 + (a.role == "inout")) for a in self.arrays.values()
-        )
+        return sum(a.bytes * (1 + (a.role == "inout")) for a in self.arrays.values())
 
     def grid(self, block: Dim3) -> Dim3:
         x, y, z = (-(-n // b) for n, b in zip((*self.threads, 1, 1), block, strict=False))
