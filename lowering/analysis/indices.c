@@ -254,9 +254,8 @@ static Fact fact_of_right_shift(Indices *in, Op op) {
   return quotient_of(in, dividend, CONSTANT_FORM(shift_factor(op)), dividend.range.low >= 0);
 }
 
-static bool is_power_of_two(int64_t number) { return number > 0 && (number & (number - 1)) == 0; }
+// ---- Bits and bytes
 
-// A mask of low bits takes a remainder, and one of high bits rounds down.
 // Setting or flipping low bits that are known, as in `4 * i | 1`, adds a constant.
 static Fact fact_of_or(Indices *in, Op op) {
   Fact source = left(in, op);
@@ -271,6 +270,9 @@ static Fact fact_of_or(Indices *in, Op op) {
   return add_facts(in, source, (Fact){CONSTANT_FORM(change), {change, change}, true}, width(op));
 }
 
+static bool is_power_of_two(int64_t number) { return number > 0 && (number & (number - 1)) == 0; }
+
+// A mask of low bits takes a remainder, and one of high bits rounds down.
 static Fact fact_of_and(Indices *in, Op op) {
   int64_t mask;
   int side = constant_int(operand(op, 1), &mask) ? 0 : 1;

@@ -57,8 +57,7 @@ bool form_is_nonnegative(Indices *in, Form form);
 bool value_is_nonnegative(Indices *in, Value value);
 const char *magnitude_of(Indices *in, Form form); // a formula that bounds it, or null
 
-// The remainder of `form` by a power of two if it is the same for all threads and turns, or else
-// -1.
+// The remainder of `form` by a power of two, or -1 unless all threads and turns have the same.
 int64_t residue_of(Indices *in, Form form, int64_t modulus);
 
 // Takes `form` down to the multiple of a tile's width below it, if its terms are all multiples of

@@ -75,8 +75,8 @@ static bool magnitude_fits(Indices *in, const char *magnitude, int64_t slack_use
 bool form_fits(Indices *in, Form form, int bits) {
   if (range_fits(form_range(form), bits))
     return true;
-  // Leaving a small constant out lets neighbours share a guard.
   form = without_remainders(in, form);
+  // Leaving a small constant out lets neighbours share a guard.
   int64_t small = form.constant > -I32_SLACK && form.constant < I32_SLACK ? form.constant : 0;
   return in->v->sample &&
          magnitude_fits(in, magnitude_of(in, plus_constant(form, -small)), llabs(small), bits);

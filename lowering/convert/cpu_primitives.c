@@ -1,9 +1,8 @@
 // The one table of what the GPU has and the CPU must build. What it lacks is an error.
 #include "lowering/convert/cpu_primitives.h"
 
-#include "lowering/optimize/batch_divisions.h"
-
 #include "dialects/types.h"
+#include "lowering/convert/device_builder.h"
 #include "lowering/convert/math_functions.h"
 
 #include <mlir-c/Dialect/LLVM.h>

@@ -3,6 +3,9 @@
 
 #include "lowering/pass.h"
 
+// Marks an approximation that is refined to an exact result. That is proved only for a GPU's own.
+#define FIRST_GUESS "first_guess"
+
 // ---- Scalars
 
 typedef enum FloatPredicate { OLT = 4, OLE = 5, ONE = 6 } FloatPredicate; // false for a NaN

@@ -114,9 +114,8 @@ static int64_t shared_bytes(Variant *v) {
   return total;
 }
 
-// How much of the work lies in rows that the merged block would end early, and so share with
-// another.
-static double short_rows(const Workload *work, const Tile *tile) {
+// How much of the work lies in rows that a merged block ends early, and so shares with another.
+static double share_in_short_rows(const Workload *work, const Tile *tile) {
   double total = 0;
   EACH (access, work->accesses) {
     int64_t run = llabs(stride_along(access, work->middle, THREAD_ID, 0)) *
@@ -133,7 +132,7 @@ static double short_rows(const Workload *work, const Tile *tile) {
 }
 
 // What a thread loads before it first waits for the others, without halos and other extras.
-static int64_t first_bytes(const Workload *work) {
+static int64_t bytes_before_wait(const Workload *work) {
   int64_t bytes = 0;
   EACH (access, work->accesses) {
     if (access->space == SPACE_SHARED && bytes)
@@ -149,7 +148,7 @@ static Tile merged_blocks(Indices *in, int copies_within) {
   Variant *v = in->v;
   Workload work = workload_of(in, BLOCK_ID);
   Tile tile = {BLOCK_ID, {1, 1, 1}, 1};
-  int64_t loaded = first_bytes(&work) * copies_within;
+  int64_t loaded = bytes_before_wait(&work) * copies_within;
   while (loaded && loaded * copies_in(&tile) <
                        BYTES_IN_FLIGHT * (waits_often(v) && copies_within > 1 ? 2L : 1)) {
     Tile best = tile;
@@ -159,7 +158,8 @@ static Tile merged_blocks(Indices *in, int copies_within) {
       larger.size[axis] *= 2;
       Tile all = larger;
       all.repeats = copies_within;
-      if ((copies_in(&best) < blocks || short_rows(&work, &larger) < short_rows(&work, &best)) &&
+      if ((copies_in(&best) < blocks ||
+           share_in_short_rows(&work, &larger) < share_in_short_rows(&work, &best)) &&
           !(work.unshared_loops & (1U << axis)) &&
           is_affordable(&work, &all, (Cost){0, work.carried_words * blocks}, MOST_WORDS) &&
           shared_bytes(v) * blocks <= MOST_MERGED_BYTES &&

@@ -227,8 +227,9 @@ static void choose_tile(const Workload *work, Plan *plan) {
     grow_for_reuse(work, tile, is_aligned);
   grow_for_latency(work, tile, is_aligned, !is_skewed || work->has_atomics);
   // A thread with dozens of loads needs no tile to keep memory busy, only registers.
-  plan->is_deep = (is_aligned && !is_skewed && tile->size[0] > 1 && tile->size[2] > 1) ||
-                  (!is_aligned && !work->has_loop && copies_in(tile) == 1 && work->accesses.count > 2 * MOST_SKEWED_ACCESSES);
+  plan->loads_early = (is_aligned && !is_skewed && tile->size[0] > 1 && tile->size[2] > 1) ||
+                      (!is_aligned && !work->has_loop && copies_in(tile) == 1 &&
+                       work->accesses.count > 2 * MOST_SKEWED_ACCESSES);
 }
 
 static void take_tile(const Workload *work, const Tuning *asked, Plan *plan) {
@@ -237,7 +238,7 @@ static void take_tile(const Workload *work, const Tuning *asked, Plan *plan) {
   plan->tile =
       (Tile){GLOBAL_ID, {size[0], MAX(1, size[1]), MAX(1, size[2])}, MAX(1, asked->repeats)};
   bool is_aligned = !leader || align_tiles(work, leader, size[0], plan);
-  plan->is_deep = is_aligned && !plan->skew_unit && size[0] > 1 && size[2] > 1;
+  plan->loads_early = is_aligned && !plan->skew_unit && size[0] > 1 && size[2] > 1;
 }
 
 Plan plan_free_threads(Indices *in) {

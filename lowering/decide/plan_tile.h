@@ -12,12 +12,11 @@ typedef struct Tile {
 typedef struct Plan {
   Tile tile;
   int block[3];         // for GLOBAL_ID: the physical threads of a block
-  unsigned tested_axes; // tiles inside along these get a body with no edge tests, and others the
-                        // original one
+  unsigned tested_axes; // tiles that are inside along these get a body with no edge tests
   bool stages_rows;     // warps that are inside as a whole will move their threads' rows together
   bool stages_records;  // a tile's stores are interleaved, so warps will store them together
   bool masks_edges;     // a warp with a tile that is not inside runs a second body, with masks
-  bool is_deep;         // it gains by starting its loads early, as when it spans planes
+  bool loads_early;     // it gains by starting its loads early, as when it spans planes
   bool shares_edges;    // all lanes of a warp work on its tiles that are not inside
   // For GLOBAL_ID: tiles start where x plus this is a multiple of `skew_unit`, so that they are
   // aligned. It may differ from row to row.

@@ -37,8 +37,15 @@ static bool is_slow_float_op(Op op) {
          (IS_NULL(divisor) || fabs(frexp(mlirFloatAttrGetValueDouble(divisor), &exponent)) != 0.5);
 }
 
-int slow_words(Op op) {
+static int slow_words(Op op) {
   return is_slow_float_op(op) ? (int)bit_width(type_of(result(op, 0))) / 32 : 0;
+}
+
+int slow_words_in(Arena *arena, Op root) {
+  int words = 0;
+  EACH (op, ops_in(arena, root, nullptr))
+    words += slow_words(*op);
+  return words;
 }
 
 // ---- The steps
@@ -216,13 +223,11 @@ static int batch_block(Variant *v, Block block) {
 }
 
 static Status batch(Variant *v) {
-  int count = 0, words = 0;
-  EACH (op, ops_in(v->arena, v->entry, nullptr))
-    words += slow_words(*op);
-  if (words < 2)
+  if (slow_words_in(v->arena, v->entry) < 2)
     return OK;
   // Neighbours in a tile often divide the same, which LLVM would no longer see.
   TRY(run_upstream(v->c, v->entry, mlirCreateTransformsCSE()));
+  int count = 0;
   EACH_BLOCK (block, mlirOperationGetRegion(v->entry, 0))
     count += batch_block(v, block);
   if (count)

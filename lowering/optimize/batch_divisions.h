@@ -2,9 +2,5 @@
 
 #include "dialects/ir.h"
 
-// Marks an approximation that is refined to an exact result. That is proved only for a GPU's own.
-#define FIRST_GUESS "first_guess"
-
-// The words in the result of an exact division or square root, for which ptxas would branch; else
-// 0.
-int slow_words(Op op);
+// The words in the results of the divisions and square roots for which ptxas would branch.
+int slow_words_in(Arena *arena, Op root);

@@ -2,8 +2,8 @@
 // Ensures:  one physical thread runs a tile of logical ones in lockstep, in blocks of a shape that
 //           coalesces. Since threads do not race, that is right even if arguments overlap.
 // Before:   if (x < n) y[x] = a[x]
-// After:    if (4*x < n) { load a[4*x] .. a[4*x + 3]; store y[4*x] .. y[4*x + 3] }, where n % 4 ==
-// 0
+// After:    if (4*x < n) { load a[4*x] .. a[4*x + 3]; store y[4*x] .. y[4*x + 3] },
+//           where n % 4 == 0
 #include "dialects/effects.h"
 #include "lowering/analysis/freedom.h"
 #include "lowering/optimize/edge_tiles.h"
@@ -204,6 +204,12 @@ static void explain_plan(Variant *v, const Plan *plan) {
                                  : "");
 }
 
+// For later passes, which cannot see the plan.
+static void mark_entry(Variant *v, const char *name, bool holds) {
+  if (holds)
+    set_attr(v->entry, name, mlirUnitAttrGet(v->c->context));
+}
+
 static void apply_plan(Indices *in, const Plan *plan) {
   Variant *v = in->v;
   if (plan->tile.kind != THREAD_ID)
@@ -214,12 +220,9 @@ static void apply_plan(Indices *in, const Plan *plan) {
   v->c->chosen = (Tuning){.repeats = plan->tile.repeats};
   memcpy(v->c->chosen.tile, plan->tile.size, sizeof plan->tile.size);
   memcpy(v->c->chosen.threads, plan->block, sizeof plan->block);
-  if (plan->is_deep)
-    set_attr(v->entry, "kernel.loads_early", mlirUnitAttrGet(v->c->context));
-  if (plan->stages_rows)
-    set_attr(v->entry, "kernel.stages_rows", mlirUnitAttrGet(v->c->context));
-  if (plan->stages_records)
-    set_attr(v->entry, "kernel.stages_records", mlirUnitAttrGet(v->c->context));
+  mark_entry(v, "kernel.loads_early", plan->loads_early);
+  mark_entry(v, "kernel.stages_rows", plan->stages_rows);
+  mark_entry(v, "kernel.stages_records", plan->stages_records);
   if (copies_in(&plan->tile) > 1 || plan->tested_axes)
     build_tile(co);
 }

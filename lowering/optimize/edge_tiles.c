@@ -5,8 +5,10 @@
 #include "lowering/optimize/loops.h"
 #include "lowering/optimize/reindex.h"
 
+#define EDGE_LOOP "edge" // marks the loop over an edge tile's threads
+
 bool is_on_edge(Op op) {
-  while (!is_function(op) && !has_attr(op, "edge"))
+  while (!is_function(op) && !has_attr(op, EDGE_LOOP))
     op = parent_op(op);
   return !is_function(op);
 }
@@ -14,7 +16,7 @@ bool is_on_edge(Op op) {
 static Builder begin_loop(Builder *b, Value first, Value end, int step) {
   Op loop = build_for(b, first, end, index_constant(b, step), (Values){});
   forbid_unrolling(b, loop);
-  set_attr(loop, "edge", unit_attr(b));
+  set_attr(loop, EDGE_LOOP, unit_attr(b));
   return builder_in(b, loop, 0);
 }
 

@@ -4,8 +4,8 @@
 //           together has a fixed block size, and reads only thread and block ids. A linear id that
 //           the kernel takes apart by division has become several axes.
 // Before:   %i = block_id x * block_dim x + thread_id x; %a[%i / %n, %i % %n]
-// After:    %a[global_id y, global_id x] {kernel.grid = ["arg1", "ceildiv(grid.x * block.x,
-// arg1)"]}
+// After:    %a[global_id y, global_id x]
+//           {kernel.grid = ["arg1", "ceildiv(grid.x * block.x, arg1)"]}
 #include "lowering/analysis/freedom.h"
 #include "lowering/optimize/reindex.h"
 #include "lowering/optimize/simplify_indices.h"

@@ -152,7 +152,8 @@ static Status join_all(Variant *v) {
   for (int length = count; length >= 2; length--)
     for (int pair = 0; pair < count * count; pair++) {
       int first = pair / count, second = pair % count;
-      Chain chain = {{&axes[first], &axes[second], &axes[(6 - first - second) % 3]}, length};
+      int third = (6 - first - second) % 3; // the one that is left, if those two differ
+      Chain chain = {{&axes[first], &axes[second], &axes[third]}, length};
       Form total;
       if (first != second && can_join(&in, &chain, &total)) {
         join(&in, &chain, total);

@@ -148,7 +148,7 @@ static Op build_under_mask(Builder *b, Map *copy, Op op, Value mask) {
   return branch;
 }
 
-static bool is_plain_access(Op op) {
+static bool is_load_or_store(Op op) {
   return IS_ONE_OF(op, "llvm.load", "llvm.store", "kernel.masked_load", "kernel.masked_store");
 }
 
@@ -172,8 +172,8 @@ static Op build_one(Lockstep *s, Builder *b, int copy, Op op, Effects effects, V
   if (effects == MAY_TRAP && !IS_NULL(mask) && in_dialect(op, "arith"))
     is_harmless = is_safe_division(s, op, operands);
   if (!IS_NULL(mask) && !is_harmless)
-    return is_plain_access(op) ? build_masked_access(b, op, operands, mask)
-                               : build_under_mask(b, &s->copies[copy], op, mask);
+    return is_load_or_store(op) ? build_masked_access(b, op, operands, mask)
+                                : build_under_mask(b, &s->copies[copy], op, mask);
   Op built = clone_op(b, &s->copies[copy], op);
   // These promises were made only for threads that got here, and the value may now serve others.
   if (has_attr(built, "overflowFlags") && in_dialect(built, "arith"))
@@ -204,7 +204,7 @@ void build_for_each_copy(Lockstep *s, Builder *b, Op op, const Masks *masks) {
     bool needs_mask = (effects || region_count(op)) && !(count == s->count && masks->has_active);
     Op built =
         build_one(s, b, k, op, effects, needs_mask ? any_of(b, their_masks, count) : (Value){});
-    if (is_plain_access(op))
+    if (is_load_or_store(op))
       set_attr(built, COPY_NUMBER, count == 1 ? int_attr(b, 32, k) : (Attr){});
     for (int i = 0; i < result_count(built); i++) {
       Value value = result_count(op) == 1 ? number_value(s, b, result(built, i)) : result(built, i);

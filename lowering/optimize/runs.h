@@ -17,9 +17,10 @@ void find_runs(Indices *in, Block block, bool (*suits)(const Run *), Runs *runs)
 int64_t bytes_in(const Run *run);
 const Access *piece_at_place(const Run *run);
 
+// Where a thread hands pieces to its warp.
 typedef struct Stand {
-  Value lane, buffer; // the warp's part of it
+  Value lane, buffer; // the warp's part of shared memory
 } Stand;
 
-Stand add_stands(Variant *v, int64_t warp_bytes);
+Stand add_stands(Variant *v, int64_t warp_bytes); // one for each warp; gives this thread's
 void synchronize_warp(Builder *b);

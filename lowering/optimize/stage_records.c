@@ -1,4 +1,4 @@
-// Requires: accesses are widened.
+// Requires: accesses are widened. It acts where `coarsen-threads` has planned for it.
 // Ensures:  where each thread stores a record of several pieces, such as pixels' channels, a whole
 //           warp hands them over in shared memory, so that each store fills the sectors that it
 //           touches.

@@ -1,9 +1,9 @@
-// Requires: accesses are widened.
+// Requires: accesses are widened. It acts where `coarsen-threads` has planned for it.
 // Ensures:  where each thread of a whole warp reads or writes a run of its own row, the warp moves
 //           the runs together, each along its lanes, and hands them over in shared memory.
 // Before:   each lane loads a[x * n + k], a[x * n + k + 1], ...: 32 cache lines for each load
-// After:    for each row, the lanes load a[row * n + k + lane] into shared memory; then read their
-//           own
+// After:    for each row, the lanes load a[row * n + k + lane] into shared memory;
+//           then each reads its own row
 #include "lowering/decide/tile_cost.h"
 #include "lowering/optimize/reindex.h"
 #include "lowering/optimize/runs.h"

@@ -32,8 +32,7 @@ typedef struct Unrolling {
   int width;   // the turns that one wide load serves
   Form offset; // to align to `width`: the element that the walk starts at
   bool aligns;
-  bool walks_alone; // along a row that its neighbours do not, so it should take a cache line at a
-                    // time
+  bool walks_alone; // along a row of its own, so it should take a cache line at a time
 } Unrolling;
 
 // Splits an address into what it moves by for each unit of the counter, and where it starts.
@@ -133,9 +132,7 @@ static void plan_turns(Unrolling *u) {
   bool is_staged = has_attr(v->entry, "kernel.stages_rows") && runs_in_whole_warps(u->in, u->loop);
   u->aligns &= is_alignable && !is_staged && !(effects_within(u->loop) & WARP);
   int most = (int)MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, u->loop, nullptr).count);
-  int slow = 0;
-  EACH (op, ops_in(v->arena, u->loop, nullptr))
-    slow += slow_words(*op);
+  int slow = slow_words_in(v->arena, u->loop);
   if (slow && traffic.fresh && !u->walks_alone) // all its loads will come first, and take registers
     most = MIN(most, SHORT_STRIDE);
   int wanted = turns_for_arithmetic(slow, &traffic);
@@ -226,7 +223,6 @@ static Status unroll(Variant *v) {
   EACH (loop, ops_in(v->arena, v->entry, "scf.for")) {
     if (!can_unroll(&in, *loop))
       continue;
-
     Unrolling u = {&in, *loop, progress_of(&in, *loop), .width = 1};
     if (u.progress)
       plan_turns(&u);
