@@ -80,7 +80,7 @@ def prepare(build, home):
     (checkout / "build").mkdir()
     for name in ("bench", "dialects", "test"):
         (checkout / name).symlink_to(ROOT / name)
-    for name in ("bin", "lib", "python", "cmake_install.cmake"):
+    for name in ("bin", "include", "lib", "python", "cmake_install.cmake"):
         (checkout / "build" / name).symlink_to(build / name)
     prefix = home / ".local"
     subprocess.check_output(["cmake", "--install", build, "--prefix", prefix])
