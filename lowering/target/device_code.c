@@ -170,29 +170,13 @@ static void run_back_end(void *context) {
   LLVMDisposeMemoryBuffer(buffer);
 }
 
-// LLVM writes a quote in a file's name as `\"`, where ptxas would end the string.
-static void respell_quotes_in_files(Text *ptx) {
-  Text respelled = {ptx->arena};
-  const char *rest = ptx->data;
-  for (const char *at = rest; (at = strstr(at, "\n\t.file\t"));)
-    for (at++; *at && *at != '\n'; at++)
-      if (at[0] == '\\' && at[1] && *++at == '"') {
-        append(&respelled, "%.*s042", (int)(at - rest), rest);
-        rest = at + 1;
-      }
-  if (respelled.data) {
-    append(&respelled, "%s", rest);
-    *ptx = respelled;
-  }
-}
-
 Status generate_ptx(DeviceCode *code, Text *out) {
   Compilation *c = code->compilation;
   const char *fatal = catch_fatal_error(c->arena, run_back_end, &(BackEnd){code, out});
   if (fatal)
     *code = (DeviceCode){.compilation = c, .error = fatal};
   if (!code->error)
-    respell_quotes_in_files(out);
+    mend_ptx(out);
   return code->error
              ? fail_in_back_end(c, IS_NULL(c->module) ? c->module : device_module(c->module),
                                 target_of(c)->name, code->error)

@@ -39,6 +39,7 @@ Status optimize_device_code(DeviceCode *code);
 const char *print_device_code(DeviceCode *code);
 Status generate_ptx(DeviceCode *code, Text *out);
 Status optimize_to_ptx(DeviceCode *code, Text *out);
+void mend_ptx(Text *ptx); // where ptxas would misread what LLVM has written
 
 // Takes `symbols` from the nvvm stage to PTX on several threads, with the same bytes as the steps
 // above give. False, with nothing said, if they do not suit that or if a step fails.
