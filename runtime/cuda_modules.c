@@ -1,6 +1,8 @@
 // Loads code on a GPU, and starts its entries.
 #include "runtime/cuda_device.h"
 
+#include <string.h>
+
 enum { JIT_LOG_BYTES = 768 }; // what an Error has room for
 
 typedef struct LoadedModule {
@@ -91,9 +93,11 @@ static Status load_function(CudaDevice *cuda, LoadedModule *module, const char *
   CALL_CUDA(cuda, cuFuncGetAttribute, &fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, handle);
   CALL_CUDA(cuda, cuFuncGetAttribute, &allowed, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
             handle);
+  // Asking for a symbol that is not there would count as an error under compute-sanitizer.
   void *report;
-  size_t bytes;
-  result = IN_CONTEXT(cuda, cuModuleGetGlobal, &report, &bytes, module->handle, CHECK_REPORT);
+  size_t bytes = 0;
+  if (memmem(module->code.bytes, module->code.length, CHECK_REPORT, strlen(CHECK_REPORT)))
+    result = IN_CONTEXT(cuda, cuModuleGetGlobal, &report, &bytes, module->handle, CHECK_REPORT);
   if (result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_FOUND)
     return cuda_failure(&cuda->driver, result, "cuModuleGetGlobal", error);
   if (result != CUDA_SUCCESS || bytes != sizeof(CheckReport))
