@@ -3,7 +3,7 @@
 
 #include "lowering/analysis/indices.h"
 
-#define COPY_NUMBER "copy" // the attribute behind `Access.copy`
+#define COPY_NUMBER "kopt.copy" // the attribute behind `Access.copy`
 
 typedef struct Access {
   Op op;

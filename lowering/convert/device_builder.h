@@ -4,7 +4,7 @@
 #include "lowering/pass.h"
 
 // Marks an approximation that is refined to an exact result. That is proved only for a GPU's own.
-#define FIRST_GUESS "first_guess"
+#define FIRST_GUESS "kopt.first_guess"
 
 // ---- Scalars
 

@@ -5,7 +5,7 @@
 #include "lowering/optimize/loops.h"
 #include "lowering/optimize/reindex.h"
 
-#define EDGE_LOOP "edge" // marks the loop over an edge tile's threads
+#define EDGE_LOOP "kopt.edge" // marks the loop over an edge tile's threads
 
 bool is_on_edge(Op op) {
   while (!is_function(op) && !has_attr(op, EDGE_LOOP))
