@@ -36,9 +36,11 @@ static const char *attached_manifest(DeviceCode *code) {
   return bytes ? copy_string(code->compilation->arena, bytes, length) : "";
 }
 
+// Inline assembly, which comes before it, may hold any comment.
 const char *manifest_in_ptx(Arena *arena, const char *ptx) {
-  const char *comment = strstr(ptx, manifest_comment);
-  const char *start = comment ? comment + strlen(manifest_comment) : "";
+  const char *start = "";
+  while ((ptx = strstr(ptx, manifest_comment)))
+    start = ptx += strlen(manifest_comment);
   return copy_string(arena, start, strcspn(start, "\r\n"));
 }
 
