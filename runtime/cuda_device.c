@@ -66,11 +66,23 @@ static Status stop_timer(Device *device, double *milliseconds, Error *error) {
   return OK;
 }
 
+// IN_CONTEXT leaves it current on a thread that had none, and a release does not undo that.
+static void release_primary_context(const CudaDevice *cuda) {
+  const CudaDriver *driver = &cuda->driver;
+  (void)driver->cuDevicePrimaryCtxRelease(cuda->handle);
+  CudaContext *current = nullptr;
+  int is_active = true;
+  (void)driver->cuCtxGetCurrent(&current);
+  (void)driver->cuDevicePrimaryCtxGetState(cuda->handle, &(unsigned){}, &is_active);
+  if (current == cuda->context && !is_active)
+    (void)driver->cuCtxSetCurrent(nullptr);
+}
+
 void drop_cuda_device(CudaDevice *cuda) {
   if (--cuda->users > 0)
     return;
   if (cuda->is_primary)
-    (void)cuda->driver.cuDevicePrimaryCtxRelease(cuda->handle);
+    release_primary_context(cuda);
   free(cuda);
 }
 

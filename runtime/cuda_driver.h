@@ -105,6 +105,7 @@ typedef struct CudaGraphEdge {
   X(cuDeviceGetAttribute, int *value, int attribute, int device)                                   \
   X(cuDevicePrimaryCtxRetain, CudaContext **context, int device)                                   \
   X(cuDevicePrimaryCtxRelease, int device)                                                         \
+  X(cuDevicePrimaryCtxGetState, int device, unsigned *flags, int *is_active)                       \
   X(cuCtxGetCurrent, CudaContext **context)                                                        \
   X(cuCtxSetCurrent, CudaContext *context)                                                         \
   X(cuCtxGetDevice, int *device)                                                                   \

@@ -37,6 +37,17 @@ static void knows_the_drivers_ptx(void) {
   EXPECT(ptx_version_of("12090") == 88 && ptx_version_of("13000") == 90);
 }
 
+static void leaves_only_a_live_context_current(void) {
+  Device *second, *borrower;
+  EXPECT_OK(open_gpu());
+  EXPECT_OK(open_cuda_device(0, &second, &error));
+  second->close(second);
+  EXPECT_OK(open_cuda_context(nullptr, &borrower, &error));
+  borrower->close(borrower);
+  gpu->close(gpu);
+  EXPECT_ERROR(open_cuda_context(nullptr, &borrower, &error), "this thread has no CUDA context");
+}
+
 static char *allocate(size_t bytes) {
   void *pointer;
   EXPECT_OK(gpu->allocate(gpu, bytes, &pointer, &error));
@@ -184,6 +195,7 @@ static void explains_bad_code_and_faults(void) {
 int main(void) {
   explains_why_it_cannot_open();
   knows_the_drivers_ptx();
+  leaves_only_a_live_context_current();
 
   EXPECT_OK(open_gpu());
   EXPECT(equal(gpu->name, "Stand-in GPU") && equal(gpu->arch, "sm_86"));

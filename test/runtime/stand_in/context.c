@@ -110,6 +110,12 @@ CudaResult cuDevicePrimaryCtxRelease(int) {
   return CUDA_SUCCESS;
 }
 
+CudaResult cuDevicePrimaryCtxGetState(int, unsigned *flags, int *is_active) {
+  *flags = 0;
+  *is_active = retained > 0;
+  return CUDA_SUCCESS;
+}
+
 CudaResult cuCtxGetCurrent(CudaContext **context) {
   *context = current;
   return CUDA_SUCCESS;
