@@ -3,9 +3,22 @@
 
 #include "runtime/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_MANIFEST_BYTES = 16 << 20, MAX_ENTRIES = 256 };
+
+// `names` holds those of the kernels before it. One with no name is refused with its signature.
+static Status check_kernel(const json_t *kernel, json_t *names, Error *error) {
+  const char *name = json_string_value(json_object_get(kernel, "name"));
+  if (json_array_size(json_object_get(kernel, "entries")) > MAX_ENTRIES)
+    return set_error(error, "the manifest lists more than %d entries for '%s'", MAX_ENTRIES,
+                     name ? name : "");
+  if (json_object_get(names, name))
+    return set_error(error, "the manifest lists the kernel '%s' twice", name);
+  json_object_set_new(names, name, json_null());
+  return OK;
+}
 
 static Status check_outline(const json_t *manifest, Error *error) {
   const json_t *version = json_object_get(manifest, "version");
@@ -19,14 +32,12 @@ static Status check_outline(const json_t *manifest, Error *error) {
   const json_t *kernels = json_object_get(manifest, "kernels");
   if (!json_is_array(kernels))
     return set_error(error, "the manifest has no list of kernels");
-  for (size_t i = 0; i < json_array_size(kernels); i++) {
-    const json_t *kernel = json_array_get(kernels, i);
-    const char *name = json_string_value(json_object_get(kernel, "name"));
-    if (json_array_size(json_object_get(kernel, "entries")) > MAX_ENTRIES)
-      return set_error(error, "the manifest lists more than %d entries for '%s'", MAX_ENTRIES,
-                       name ? name : "");
-  }
-  return OK;
+  json_t *names = json_object();
+  Status status = OK;
+  for (size_t i = 0; status == OK && i < json_array_size(kernels); i++)
+    status = check_kernel(json_array_get(kernels, i), names, error);
+  json_decref(names);
+  return status;
 }
 
 Status parse_manifest(const char *text, json_t **manifest, Error *error) {
@@ -88,20 +99,29 @@ typedef struct Room {
   EntryPassing last_passing; // the last of the enumeration that it may hold
 } Room;
 
-static Status read_parameters(Entry *entry, const json_t *list, Room room, Error *error);
+typedef struct Span {
+  int offset, bytes; // in a room
+} Span;
 
-static Status check_place(const Entry *entry, Room room, json_int_t offset, json_int_t bytes,
-                          Error *error) {
-  if (offset < 0 || bytes < 0 || bytes > room.bytes - offset)
-    return set_error(error, "%lld bytes at offset %lld lie outside the %d bytes of %s", bytes,
-                     offset, room.bytes, room.name);
-  json_int_t start = room.start + offset;
-  EACH (other, entry->parameters)
-    if (MAX(start, other->offset) < MIN(start + bytes, other->offset + other->bytes))
-      return set_error(error, "the parameters at offsets %d and %lld overlap",
-                       other->offset - room.start, offset);
+static int by_offset(const void *a, const void *b) {
+  return ((const Span *)a)->offset - ((const Span *)b)->offset;
+}
+
+static Status check_apart(Span *spans, size_t count, Error *error) {
+  qsort(spans, count, sizeof *spans, by_offset);
+  Span last = {};
+  for (const Span *span = spans; span < spans + count; span++) {
+    if (span->bytes == 0)
+      continue;
+    if (span->offset < last.offset + last.bytes)
+      return set_error(error, "the parameters at offsets %d and %d overlap", last.offset,
+                       span->offset);
+    last = *span;
+  }
   return OK;
 }
+
+static Status read_parameters(Entry *entry, const json_t *list, Room room, Error *error);
 
 static Status read_packed(Entry *entry, EntryParameter *packed, const json_t *fields,
                           Error *error) {
@@ -113,7 +133,7 @@ static Status read_packed(Entry *entry, EntryParameter *packed, const json_t *fi
   return read_parameters(entry, fields, buffer, error);
 }
 
-static Status read_parameter(Entry *entry, json_t *json, Room room, Error *error) {
+static Status read_parameter(Entry *entry, json_t *json, Room room, Span *span, Error *error) {
   static const char *const passings[] = {[PASSED_VALUE] = "value",
                                          [PASSED_BYTES] = "bytes",
                                          [PASSED_BUFFER] = "buffer",
@@ -134,7 +154,10 @@ static Status read_parameter(Entry *entry, json_t *json, Room room, Error *error
     return set_error(error, "a field of %s cannot have the passing '%s'", room.name, passing_name);
   if (passing >= PASSED_PACKED ? !json_is_array(fields) : fields != nullptr)
     return set_error(error, "a list of 'fields' goes with the passings 'packed' and 'struct'");
-  TRY(check_place(entry, room, offset, bytes, error));
+  if (offset < 0 || bytes < 0 || bytes > room.bytes - offset)
+    return set_error(error, "%lld bytes at offset %lld lie outside the %d bytes of %s", bytes,
+                     offset, room.bytes, room.name);
+  *span = (Span){(int)offset, (int)bytes};
   if (passing == PASSED_VALUE && (bytes < 1 || bytes > 8))
     return set_error(error, "a value cannot have %lld bytes", bytes);
   bool is_buffer = passing == PASSED_BUFFER || passing == PASSED_PACKED;
@@ -159,9 +182,10 @@ static Status read_parameter(Entry *entry, json_t *json, Room room, Error *error
 }
 
 static Status read_parameters(Entry *entry, const json_t *list, Room room, Error *error) {
+  Span *spans = NEW(entry->formulas.arena, Span, json_array_size(list));
   for (size_t i = 0; i < json_array_size(list); i++)
-    TRY(read_parameter(entry, json_array_get(list, i), room, error));
-  return OK;
+    TRY(read_parameter(entry, json_array_get(list, i), room, &spans[i], error));
+  return check_apart(spans, json_array_size(list), error);
 }
 
 static Status read_layout(Entry *entry, const json_t *json, Error *error) {
@@ -218,7 +242,8 @@ static Status read_named_entry(Entry *entry, json_t *json, Error *error) {
   TRY(read_axes(entry, json, "block", entry->block, error));
   TRY(read_shared_bytes(entry, json, error));
   TRY(read_layout(entry, json, error));
-  entry->moving = moving_values(&entry->formulas, deciding_places(entry));
+  entry->deciding = deciding_places(entry);
+  entry->moving = moving_values(&entry->formulas, entry->deciding);
   return OK;
 }
 

@@ -48,7 +48,8 @@ typedef struct Entry {
   Formulas formulas;
   Conditions guards, prefers, misses;
   int grid[3], block[3]; // places
-  MovingValues moving;   // what it was chosen and checked by must stay
+  Integers deciding;     // the places that it is chosen and checked by
+  MovingValues moving;   // of which those must stay
   int shared_bytes;      // dynamic shared memory that it needs beyond the launch's
   LIST(EntryParameter) parameters;
   ValueCopies words, half_words; // among those

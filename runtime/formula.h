@@ -32,7 +32,8 @@ typedef struct Formulas {
 Formulas formulas_for(Arena *arena, const Signature *signature);
 Status add_formula(Formulas *formulas, const char *text, int *place, Error *error);
 int value_count(const Formulas *formulas);
-bool is_operand(const Formulas *formulas, int place); // of any step
+// Sets `is_read` for each slot that is among `places`, or is an operand of any step.
+void mark_read_slots(const Formulas *formulas, Integers places, bool *is_read);
 
 // `values` has `value_count` elements, and its slots are filled.
 void evaluate_formulas(const Formulas *formulas, int64_t *values);

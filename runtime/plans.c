@@ -5,40 +5,24 @@
 
 #include <string.h>
 
-static bool is_tested(Conditions conditions, int slot) {
-  EACH (condition, conditions)
-    if (condition->place == slot)
-      return true;
-  return false;
-}
-
-static bool depends_on(const Entry *entry, int slot) {
-  for (int axis = 0; axis < 3; axis++)
-    if (entry->grid[axis] == slot || entry->block[axis] == slot)
-      return true;
-  EACH (parameter, entry->parameters)
-    if (parameter->host_bytes && parameter->place == slot)
-      return true;
-  return is_operand(&entry->formulas, slot) || is_tested(entry->guards, slot) ||
-         is_tested(entry->prefers, slot) || is_tested(entry->misses, slot);
-}
-
 // A new entry may depend on a scalar that the others do not.
 static void sort_slots(Kernel *kernel) {
   const Signature *signature = &kernel->signature;
+  Arena scratch = {};
+  bool *matters = NEW(&scratch, bool, signature->slot_count);
+  EACH (entry, kernel->entries)
+    mark_read_slots(&(*entry)->formulas, (*entry)->deciding, matters);
   kernel->passed_slots.count = kernel->arrays.count = 0;
   EACH (argument, signature->arguments) {
     int slot = argument->first_slot;
     if (argument->kind == ARGUMENT_ARRAY)
       PUSH(&kernel->arena, kernel->arrays,
            {slot, argument_bit(argument - signature->arguments.items)});
-    bool is_passed_on = argument->kind == ARGUMENT_SCALAR;
-    EACH (entry, kernel->entries)
-      is_passed_on = is_passed_on && !depends_on(*entry, slot);
-    if (is_passed_on)
+    else if (argument->kind == ARGUMENT_SCALAR && !matters[slot])
       PUSH(&kernel->arena, kernel->passed_slots, slot);
   }
   kernel->sorted_entries = kernel->entries.count;
+  arena_free(&scratch);
 }
 
 // It only rules plans out, so it takes just the slots that are most likely to differ.

@@ -33,8 +33,6 @@ static Status add_entries(Kernel *kernel, const json_t *json, DeviceModule *modu
 static Status add_kernel(Program *program, const json_t *json, DeviceModule *module, Error *error) {
   Signature signature;
   TRY(read_signature(&program->arena, json, &signature, error));
-  if (find_kernel(program, signature.name))
-    return set_error(error, "the manifest lists the kernel '%s' twice", signature.name);
   Kernel *kernel = NEW(&program->arena, Kernel, 1);
   *kernel = (Kernel){program, signature, PTHREAD_MUTEX_INITIALIZER};
   PUSH(&program->arena, program->kernels, kernel);

@@ -37,7 +37,7 @@ target_link_libraries(fuzz_targets PRIVATE mlir)
 if(KOPT_SANITIZE)
   set(parsers dialects/parse.c dialects/verify*.c dialects/kernel.c lowering/image_cache.c
       lowering/pass_pipeline.c lowering/tuning_records.c runtime/buffer_pool.c runtime/cache.c
-      runtime/entry.c runtime/formula.c runtime/launch*.c runtime/plans.c runtime/program.c
+      runtime/entry.c runtime/formula*.c runtime/launch*.c runtime/plans.c runtime/program.c
       runtime/selection.c runtime/signature.c tools/*.c)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
   file(GLOB FUZZED_SOURCES CONFIGURE_DEPENDS ${parsers})

@@ -42,6 +42,9 @@ static const struct {
     {WITH_PARAMETERS(8, PASS(value, "1", 9223372036854775807, 4)), "lie outside"},
     {WITH_PARAMETERS(16, PASS(value, "1", 0, 16)), "a value cannot have 16 bytes"},
     {WITH_PARAMETERS(8, PASS(value, "1", 0, 8) "," PASS(value, "1", 4, 4)), "overlap"},
+    {WITH_PARAMETERS(
+         8, PASS(value, "1", 6, 2) "," PASS(bytes, "arg0", 2, 0) "," PASS(value, "1", 0, 8)),
+     "the parameters at offsets 0 and 6 overlap"},
     {WITH_PARAMETERS(8, PASS(buffer, "arg0", 0, 8)), "'buffer_bytes'"},
     {WITH_PARAMETERS(8, PASS(bytes, "arg0 + 9", 0, 8)), "reads outside the arguments"},
     {WITH_PARAMETERS(8, PASS(bytes, "arg0 - 1", 0, 8)), "reads outside the arguments"},
