@@ -45,7 +45,18 @@ static thread_local DeepWork *current;
 // All deep work shares it, and a fork takes it alone.
 static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
+// A child of the host's own `fork` lacks the threads that held it.
+static void renew_fork_lock(void) {
+  fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+  if (current)
+    pthread_rwlock_rdlock(&fork_lock);
+}
+
+static void watch_forks(void) { pthread_atfork(nullptr, nullptr, renew_fork_lock); }
+
 static void *run_work(void *pointer) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
   prepare_heap();
   current = pointer;
   pthread_rwlock_rdlock(&fork_lock);
