@@ -1,6 +1,8 @@
 // Checks, and short ways to use the library.
 #pragma once
 
+#include "test/expect.h"
+
 #include <kopt.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -12,14 +14,8 @@
 #include <sanitizer/allocator_interface.h>
 #endif
 
-static inline void expect_at(bool holds, const char *file, int line, const char *text) {
-  if (holds)
-    return;
-  fprintf(stderr, "%s:%d: expected %s\nlast error: %s\n", file, line, text, kopt_last_error());
-  exit(1);
-}
+static inline const char *last_error(void) { return kopt_last_error(); }
 
-#define EXPECT(...) expect_at(__VA_ARGS__, __FILE__, __LINE__, #__VA_ARGS__)
 #define EXPECT_OK(call) EXPECT((call) == KOPT_OK)
 #define EXPECT_ERROR(call, text) EXPECT((call) == KOPT_FAILED && strstr(kopt_last_error(), text))
 

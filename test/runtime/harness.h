@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/program.h"
+#include "test/expect.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,14 +10,8 @@
 
 static thread_local Error error;
 
-static inline void expect_at(bool holds, const char *file, int line, const char *text) {
-  if (holds)
-    return;
-  fprintf(stderr, "%s:%d: expected %s\nlast error: %s\n", file, line, text, error.message);
-  exit(1);
-}
+static inline const char *last_error(void) { return error.message; }
 
-#define EXPECT(...) expect_at(__VA_ARGS__, __FILE__, __LINE__, #__VA_ARGS__)
 #define EXPECT_OK(call) EXPECT((call) == OK)
 #define EXPECT_ERROR(call, text) EXPECT((call) == FAILED && strstr(error.message, text))
 
