@@ -4,7 +4,10 @@
 // RUN: %{launch} --kernel=sum random: random:4323 --expect='a0 == np.append(a1, old0).sum(dtype="i4")' | FileCheck %s --check-prefix=SUM
 // SUM: default: atomics on argument 0 ('sum') are first combined in registers
 // RUN: %{launch} --kernel=count zeros:251 random:4323 --expect='a0 == np.bincount(a1.view("u4") %% 251)' | FileCheck %s --check-prefix=TABLE
+// TABLE: default: atomics not combined: {{.*}} or for so few threads
 // TABLE: --tile=4: atomics on argument 0 ('bins') are first combined in a table in shared memory
+// RUN: %compare %s --grid=263 --block=33 --kernel=count zeros:251 random:8679 --expect='a0 == np.bincount(a1.view("u4") %% 251)' | FileCheck %s --check-prefix=MANY
+// MANY: default: atomics on argument 0 ('bins') are first combined in a table in shared memory
 // RUN: %{launch} --kernel=count zeros:99999 random:4323 --expect='a0.sum() == 4323' | FileCheck %s --check-prefix=LARGE
 // LARGE: default: atomics not combined: argument 0 ('bins') is too large for shared memory
 // RUN: %{launch} --kernel=tickets zeros: zeros:4323 --expect='a1 == 1' | FileCheck %s --check-prefix=USED
