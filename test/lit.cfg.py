@@ -69,9 +69,11 @@ config.substitutions += [
 ]
 
 ptxas = shutil.which("ptxas", path=path)
-toolkits = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda"]
+toolkits = [os.environ.get("CUDA_PATH"), "/usr/local/cuda"]
 if ptxas:
     toolkits.append(Path(ptxas).resolve().parent.parent)
+if os.environ.get("CUDA_HOME"):  # kopt then looks nowhere else
+    toolkits = [os.environ["CUDA_HOME"]]
 libdevice = "nvvm/libdevice/libdevice.10.bc"
 settings = build / "CMakeCache.txt"  # which a bundle for a GPU machine lacks
 is_sanitized = settings.exists() and re.search(r"KOPT_SANITIZE\w*:BOOL=ON", settings.read_text())
