@@ -33,10 +33,16 @@ static void release_code(void *owner) {
   arena_free(&code.arena);
 }
 
-// In a loop that is marked parallel, LLVM would group strided accesses with no regard for the order
-// within one trip. The option holds for the whole process, and only the loop vectoriser reads it.
+// They hold for the whole process, and only the vectorisers read them.
 static void set_llvm_options(void) {
-  static const char *const options[] = {"kopt", "-enable-interleaved-mem-accesses=false"};
+  static const char *const options[] = {
+      "kopt",
+      // In a loop that is marked parallel, LLVM would group strided accesses with no regard for
+      // the order within one trip.
+      "-enable-interleaved-mem-accesses=false",
+      // LLVM 22 narrows straight-line code wrongly: it drops a sign extension before `uitofp`.
+      "-vectorize-slp=false",
+  };
   LLVMParseCommandLineOptions(COUNT(options), options, nullptr);
 }
 
