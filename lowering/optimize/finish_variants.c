@@ -44,6 +44,10 @@ static bool repeats(Op entry, Op earlier) {
 }
 
 Status finish_variants(Compilation *c, Op module) {
+  // A fault in the optimiser is then an error, where the back ends might make wrong code of it.
+  EACH (entry, kernels_in(c->arena, module))
+    if (is_kind(*entry, TUNED) && !mlirOperationVerify(*entry))
+      return fail_compilation(c, "the optimiser left invalid IR; -O0 does without it");
   erase_dead_ops(c->arena, module);
   TRY(run_upstream(c, module, mlirCreateTransformsCSE()));
   Ops kept = {};

@@ -9,7 +9,9 @@
 #include "lowering/convert/region_edits.h"
 
 static bool cancels_quotient(Indices *in, Op op, Form form) {
-  if (!IS_ONE_OF(op, "arith.addi", "arith.subi") || mentions(form, QUOTIENT))
+  // A sum of too many terms is an atom of its own, from which it cannot be rebuilt.
+  bool is_opaque = as_atom(form) && SAME(as_atom(form)->value, result(op, 0));
+  if (!IS_ONE_OF(op, "arith.addi", "arith.subi") || is_opaque || mentions(form, QUOTIENT))
     return false;
   return mentions(form_of(in, operand(op, 0)), QUOTIENT) ||
          mentions(form_of(in, operand(op, 1)), QUOTIENT);
