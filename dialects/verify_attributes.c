@@ -74,6 +74,7 @@ static const struct {
     {"kernel.block", ON_FUNCTION, is_three_strings, "three formulas"},
     {"kernel.value", ON_PARAMETER, is_string, "a formula"},
     {"kernel.passing", ON_PARAMETER, is_string, "a string"},
+    {"kernel.restrict", ON_PARAMETER, is_unit, "no value"},
 };
 
 static Status verify_attribute(Arena *arena, Location location, MlirNamedAttribute attribute,

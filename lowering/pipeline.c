@@ -38,6 +38,7 @@ static const struct {
     {STAGE_GPU, "specialize-callees"},
     {STAGE_GPU, "lower-accesses"},
     {STAGE_GPU, "specialize-parameters"},
+    {STAGE_GPU, "own-shared-memory"},
     {STAGE_GPU, "find-coordinates"},
     {STAGE_GPU, "spread-loops"},
     {STAGE_GPU, "unroll-short-loops"}, // so that the cost model sees each access

@@ -203,16 +203,20 @@ Value parameter_for(Variant *v, Type type, const char *formula) {
   return added;
 }
 
-const Argument *array_behind(Variant *v, Value pointer) {
+const Argument *argument_behind(Variant *v, Value pointer) {
   const char *formula = formula_of_parameter(without_hints(pointer));
-  if (!formula || !starts_with(formula, "arg"))
+  if (!formula || !is_pointer(type_of(pointer)) || !starts_with(formula, "arg"))
     return nullptr;
   char *end;
   long number = strtol(formula + strlen("arg"), &end, 10);
   if (*end || number < 0 || number >= v->signature.arguments.count)
     return nullptr;
-  const Argument *argument = &v->signature.arguments.items[number];
-  return argument->kind == ARGUMENT_ARRAY ? argument : nullptr;
+  return &v->signature.arguments.items[number];
+}
+
+const Argument *array_behind(Variant *v, Value pointer) {
+  const Argument *argument = argument_behind(v, pointer);
+  return argument && argument->kind == ARGUMENT_ARRAY ? argument : nullptr;
 }
 
 int argument_number(const Variant *v, const Argument *argument) {
@@ -225,12 +229,19 @@ bool is_flattened(const Variant *v) {
          !IS_NULL(parameter_attr(v->entry, 0, "kernel.value"));
 }
 
-bool has_narrow_offsets(Value pointer) {
+bool is_parameter_with(Value pointer, const char *attribute) {
   pointer = without_hints(pointer);
   if (parameter_index(pointer) < 0)
     return false;
   Op function = mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(pointer));
-  return !IS_NULL(parameter_attr(function, parameter_index(pointer), "kernel.index_type"));
+  return !IS_NULL(parameter_attr(function, parameter_index(pointer), attribute));
+}
+
+bool has_narrow_offsets(Value pointer) { return is_parameter_with(pointer, "kernel.index_type"); }
+
+bool is_restricted(Value pointer) {
+  return is_parameter_with(pointer, "kernel.restrict") ||
+         is_parameter_with(pointer, "llvm.noalias");
 }
 
 bool is_large_launch(Variant *v, int64_t threads) {

@@ -70,9 +70,16 @@ bool is_large_launch(Variant *v, int64_t threads);
 Value parameter_for(Variant *v, Type type, const char *formula);
 const char *formula_of_parameter(Value value); // null if it is not one that receives a number
 
-// The argument that a pointer parameter is the first element of, or null.
+// The array that a pointer parameter is the first element of, or null.
 const Argument *array_behind(Variant *v, Value pointer);
+const Argument *argument_behind(Variant *v, Value pointer); // the same, or a raw pointer
+bool is_parameter_with(Value pointer, const char *attribute);
 bool has_narrow_offsets(Value pointer); // whether it is a parameter that 32-bit offsets suit
+bool is_restricted(Value pointer);      // a parameter with C's `restrict`
 int argument_number(const Variant *v, const Argument *argument); // the N of "argN"
+
+static inline bool is_bounded_array(const Argument *argument) {
+  return argument->kind == ARGUMENT_ARRAY && argument->is_bounded;
+}
 
 static inline char axis_name(int axis) { return (char)('x' + axis); }

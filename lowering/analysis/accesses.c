@@ -76,12 +76,17 @@ bool may_alias(Indices *in, const Access *a, const Access *b) {
   }
   if (a->space != b->space && a->space != SPACE_GENERIC && b->space != SPACE_GENERIC)
     return false;
-  const Argument *first = array_behind(in->v, a->base), *second = array_behind(in->v, b->base);
+  const Argument *first = argument_behind(in->v, a->base),
+                 *second = argument_behind(in->v, b->base);
   Value first_own = own_memory(a->base), second_own = own_memory(b->base);
   if (!IS_NULL(first_own) || !IS_NULL(second_own))
     return SAME(first_own, second_own) || (IS_NULL(first_own) && !first) ||
            (IS_NULL(second_own) && !second);
-  if (!first || !second || first == second || !first->is_bounded || !second->is_bounded)
+  if (!first || !second || first == second)
+    return true;
+  if (is_restricted(a->base) || is_restricted(b->base))
+    return false;
+  if (!is_bounded_array(first) || !is_bounded_array(second))
     return true;
   int low = argument_number(in->v, MIN(first, second)),
       high = argument_number(in->v, MAX(first, second));

@@ -103,6 +103,13 @@ static const char *combine(Bounding *in, const char *a, char sign, const char *b
   return format(in->arena, "(%s %c %s)", a, sign, b);
 }
 
+static const char *extreme(Bounding *in, const char *which, const char *a, const char *b) {
+  if (equal(a, b))
+    return a;
+  return strlen(a) + strlen(b) > MAX_LENGTH ? nullptr
+                                            : format(in->arena, "%s(%s, %s)", which, a, b);
+}
+
 static void require_natural(Bounding *in, const char *formula) {
   if (formula && !is_natural(formula))
     add_condition(in, "%s >= 0", formula);
@@ -129,13 +136,37 @@ static Bounds bounds_of_pair(Bounding *in, Op op) {
     return (Bounds){combine(in, a.low, '+', b.low), combine(in, a.high, '+', b.high)};
   if (is_op(op, "arith.subi"))
     return (Bounds){combine(in, a.low, '-', b.high), combine(in, a.high, '-', b.low)};
-  require_natural(in, a.low);
-  require_natural(in, b.low);
+  if (IS_ONE_OF(op, "arith.minsi", "arith.maxsi")) {
+    const char *which = is_op(op, "arith.minsi") ? "min" : "max";
+    return (Bounds){extreme(in, which, a.low, b.low), extreme(in, which, a.high, b.high)};
+  }
+  // A factor that all threads share keeps the other's order, whatever that one's sign.
+  bool is_scaled = is_op(op, "arith.muli") && (equal(a.low, a.high) || equal(b.low, b.high));
+  if (!is_scaled || !equal(b.low, b.high))
+    require_natural(in, a.low);
+  if (!is_scaled || equal(b.low, b.high))
+    require_natural(in, b.low);
   if (is_op(op, "arith.muli"))
     return (Bounds){combine(in, a.low, '*', b.low), combine(in, a.high, '*', b.high)};
   if (IS_ONE_OF(op, "arith.remsi", "arith.remui"))
     return (Bounds){"0", combine(in, b.high, '-', "1")};
   return (Bounds){combine(in, a.low, '/', b.high), combine(in, a.high, '/', b.low)};
+}
+
+static Bounds bounds_of_bits(Bounding *in, Op op) {
+  int64_t right;
+  if (!constant_int(operand(op, 1), &right) || right < 0)
+    return (Bounds){};
+  if (is_op(op, "arith.andi"))
+    return (Bounds){"0", number(in, right)};
+  if (right >= MIN(integer_bits(type_of(result(op, 0))), 63))
+    return (Bounds){};
+  Bounds left = bounds_of(in, operand(op, 0));
+  const char *factor = number(in, (int64_t)1 << right);
+  char sign = is_op(op, "arith.shli") ? '*' : '/';
+  if (sign == '/')
+    require_natural(in, left.low);
+  return (Bounds){combine(in, left.low, sign, factor), combine(in, left.high, sign, factor)};
 }
 
 static Bounds unwrapped_bounds(Bounding *in, Value value) {
@@ -151,12 +182,18 @@ static Bounds unwrapped_bounds(Bounding *in, Value value) {
       array_parameter(operand(op, 0)) >= 0)
     return exactly(format(in->arena, "arg%d.size%ld", array_parameter(operand(op, 0)), axis));
   if (IS_ONE_OF(op, "arith.addi", "arith.subi", "arith.muli", "arith.divsi", "arith.divui",
-                "arith.remsi", "arith.remui"))
+                "arith.remsi", "arith.remui", "arith.minsi", "arith.maxsi"))
     return bounds_of_pair(in, op);
+  if (IS_ONE_OF(op, "arith.shli", "arith.shrsi", "arith.shrui", "arith.andi"))
+    return bounds_of_bits(in, op);
   if (!is_cast(op))
     return (Bounds){};
+  bool is_unsigned = IS_ONE_OF(op, "arith.index_castui", "arith.extui");
+  int bits = integer_bits(type_of(operand(op, 0)));
   Bounds source = bounds_of(in, operand(op, 0));
-  if (IS_ONE_OF(op, "arith.index_castui", "arith.extui"))
+  if (!source.low && is_unsigned && bits <= 16) // such as a byte that indexes a table
+    return (Bounds){"0", number(in, (1 << bits) - 1)};
+  if (is_unsigned)
     require_natural(in, source.low);
   return source;
 }
@@ -272,7 +309,7 @@ static Bounds offsets_of_access(Arena *arena, Op access, Value pointer, Strings 
   return bounds;
 }
 
-static const char *extreme(Arena *arena, const char *which, const char *known, const char *other) {
+static const char *widest(Arena *arena, const char *which, const char *known, const char *other) {
   return !known || equal(known, other) ? other : format(arena, "%s(%s, %s)", which, known, other);
 }
 
@@ -285,8 +322,8 @@ Bounds footprint_of(Arena *arena, Value pointer, Strings *conditions) {
     Bounds one = offsets_of_access(arena, *access, pointer, conditions);
     if (!one.low || !one.high)
       return (Bounds){};
-    all = (Bounds){extreme(arena, "min", all.low, one.low),
-                   extreme(arena, "max", all.high, one.high)};
+    all =
+        (Bounds){widest(arena, "min", all.low, one.low), widest(arena, "max", all.high, one.high)};
   }
   int index = parameter_index(pointer);
   return (Bounds){format(arena, "arg%d + %s", index, all.low),

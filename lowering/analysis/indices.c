@@ -350,6 +350,16 @@ static Fact fact_of_select(Indices *in, Op op) {
   return unknown(in, result(op, 0), range, larger_magnitude(in, a, b));
 }
 
+// LLVM computes an index that a loop needs on both sides of the test around that loop.
+static Fact fact_of_branch(Indices *in, Op branch, Value value) {
+  intptr_t position = mlirOpResultGetResultNumber(value);
+  Fact first = fact_of(in, operand(last_op(region_block(branch, 0)), (int)position)),
+       second = fact_of(in, operand(last_op(region_block(branch, 1)), (int)position));
+  if (!same_form(first.form, second.form) || !is_geometric(first.form))
+    return unknown(in, value, ANY_RANGE, nullptr);
+  return wrapping(first.form, form_range(first.form), false, bits_of(value));
+}
+
 // ---- Pointers
 
 static Fact fact_of_same(Indices *in, Op op) { return left(in, op); }
@@ -465,6 +475,8 @@ static Fact derive_fact(Indices *in, Value value) {
     return (Fact){CONSTANT_FORM(number), {number, number}, true};
   if (IS_NULL(op))
     return fact_of_argument(in, value);
+  if (is_op(op, "scf.if") && in->depth < MAX_DEPTH && !is_pointer(type_of(value)))
+    return fact_of_branch(in, op, value);
   for (int i = 0; in->depth < MAX_DEPTH && i < COUNT(rules); i++)
     if (is_op(op, rules[i].name))
       return rules[i].derive(in, op);

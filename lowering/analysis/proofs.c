@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A small range gives a shorter guard than a formula would, and one that more values share.
+// A small range gives a shorter guard than a formula would, and one that more values share. That of
+// a block's size is too loose, since it scales the grid.
 static const char *atom_magnitude(Arena *arena, const Atom *atom) {
   enum { SMALL_BITS = 12 };
-  if ((atom->magnitude && !range_fits(atom->range, SMALL_BITS)) || !range_fits(atom->range, 64))
+  if ((atom->magnitude &&
+       (!range_fits(atom->range, SMALL_BITS) || starts_with(atom->magnitude, "block."))) ||
+      !range_fits(atom->range, 64))
     return atom->magnitude;
   return format(arena, "%ld", MAX(-atom->range.low, atom->range.high));
 }
@@ -37,8 +40,7 @@ static Form without_remainders(Indices *in, Form form) {
   return (Form){form.sum, llabs(form.constant) + slack};
 }
 
-const char *magnitude_of(Indices *in, Form form) {
-  form = without_remainders(in, form);
+static const char *sum_of_magnitudes(Indices *in, Form form) {
   Text text = {.arena = in->v->arena};
   if (form.constant == INT64_MIN || is_too_complex(form))
     return nullptr;
@@ -60,6 +62,10 @@ const char *magnitude_of(Indices *in, Form form) {
   return text.length < 4 * (size_t)MAX_FORMULA_LENGTH ? text.data : nullptr;
 }
 
+const char *magnitude_of(Indices *in, Form form) {
+  return sum_of_magnitudes(in, without_remainders(in, form));
+}
+
 // Most values fit 32 bits, and one guard that says so serves every width.
 static bool magnitude_fits(Indices *in, const char *magnitude, int64_t slack_used, int bits) {
   if (!magnitude || !in->v->sample)
@@ -72,14 +78,36 @@ static bool magnitude_fits(Indices *in, const char *magnitude, int64_t slack_use
   return guard(in->v, "%s <= %ld", magnitude, INT64_MAX - I32_SLACK);
 }
 
+// A stencil's accesses differ by a few rows and planes. Rounded up, those share a guard.
+static Form with_rough_offsets(Indices *in, Form form) {
+  enum { STEP = 8 };
+  Form rough = CONSTANT_FORM(form.constant);
+  EACH (term, terms_of(form)) {
+    Term raised = *term;
+    raised.coefficient = 1;
+    Form stride = term_form(&in->algebra, &raised);
+    bool is_offset = is_invariant(stride) &&
+                     range_fits((Range){term->coefficient, term->coefficient}, 16) &&
+                     !is_invariant(divide_form(&in->algebra, form, stride, &(Form){}));
+    raised.coefficient =
+        is_offset ? __builtin_align_up(llabs(term->coefficient), STEP) : term->coefficient;
+    rough = add_forms(&in->algebra, rough, term_form(&in->algebra, &raised));
+  }
+  return rough;
+}
+
 bool form_fits(Indices *in, Form form, int bits) {
   if (range_fits(form_range(form), bits))
     return true;
   form = without_remainders(in, form);
   // Leaving a small constant out lets neighbours share a guard.
   int64_t small = form.constant > -I32_SLACK && form.constant < I32_SLACK ? form.constant : 0;
-  return in->v->sample &&
-         magnitude_fits(in, magnitude_of(in, plus_constant(form, -small)), llabs(small), bits);
+  if (!in->v->sample)
+    return false;
+  form = plus_constant(form, -small);
+  const char *rough = bits < 32 ? nullptr : sum_of_magnitudes(in, with_rough_offsets(in, form));
+  bool has_room = rough && peek(in->v, "%s <= %ld", rough, I32_GUARDED / 2) == 1;
+  return magnitude_fits(in, has_room ? rough : magnitude_of(in, form), llabs(small), bits);
 }
 
 bool value_fits(Indices *in, Value value, int bits) {

@@ -102,7 +102,10 @@ static Type parameter_type(const Builder *b, Type type) {
 static void flatten_scalar(Flattening *f, Value value) {
   Builder *b = &f->b;
   Type type = type_of(value);
-  Value scalar = add_parameter(f, parameter_type(b, type), "", ATTRS(constness(f)));
+  // LLVM must not see `noalias`, or it would reuse a load across a barrier.
+  NamedAttr restriction = {"kernel.restrict",
+                           parameter_attr(f->v->entry, f->number, "llvm.noalias")};
+  Value scalar = add_parameter(f, parameter_type(b, type), "", ATTRS(constness(f), restriction));
   Value exact = mlirTypeIsAInteger(type) ? resize(b, scalar, llvm_type_of(b, type)) : scalar;
   redirect_uses(b->arena, value, scalar,
                 is_pointer(type) ? cast_pointer(b, scalar, type) : reinterpret(b, exact, type));

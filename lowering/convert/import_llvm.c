@@ -30,7 +30,6 @@ static void copy_parameter(Arena *arena, Value pointer, Type type) {
                         .attrs = ATTRS({"isVolatile", mlirBoolAttrGet(b.context, false)})});
 }
 
-// `noalias` itself must go: with it, LLVM would reuse a load across a barrier.
 static Attr kernel_parameter_attrs(Builder *b, Op kernel, int index) {
   Attr all = attr(kernel, "arg_attrs"), byval = parameter_attr(kernel, index, "llvm.byval");
   Attr given =
@@ -40,7 +39,8 @@ static Attr kernel_parameter_attrs(Builder *b, Op kernel, int index) {
     MlirNamedAttribute entry = mlirDictionaryAttrGetElement(given, i);
     const char *name = mlirIdentifierStr(entry.name).data;
     if (starts_with(name, "kernel.") ||
-        (!IS_NULL(byval) && (equal(name, "llvm.byval") || equal(name, "llvm.align"))))
+        (IS_NULL(byval) ? equal(name, "llvm.noalias")
+                        : equal(name, "llvm.byval") || equal(name, "llvm.align")))
       PUSH(b->arena, kept, {name, entry.attribute});
   }
   if (IS_NULL(byval) && !IS_NULL(dictionary_entry(given, "llvm.noalias")) &&

@@ -77,6 +77,11 @@ static void raise_xor(Builder *b, Op op, const char *name) {
     raise_plain(b, op, name);
 }
 
+// This is how LLVM writes `max(x - 1, 0)`.
+static void raise_saturated_difference(Builder *b, Op op, const char *name) {
+  replace_op(op, VALUES(subi(b, binary(b, name, operand(op, 0), operand(op, 1)), operand(op, 1))));
+}
+
 static void raise_zero_extension(Builder *b, Op op, const char *name) {
   raise_plain(b, op, has_attr(op, "nonNeg") ? "arith.extsi" : name);
 }
@@ -109,19 +114,34 @@ static void raise_constant(Builder *b, Op op, const char *name) {
 }
 
 // Raised sums and products have lost the flags that could make them poison.
-static bool is_never_poison(Value value, int depth) {
-  Op op = defining_op(value);
-  if (IS_NULL(op))
-    return parameter_index(value) >= 0 &&
-           is_kernel(mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value)));
-  if (depth == 0 ||
-      !(in_dialect(op, "gpu") ||
-        IS_ONE_OF(op, "arith.constant", "arith.addi", "arith.subi", "arith.muli", "arith.divsi",
-                  "arith.divui", "arith.extsi", "arith.extui", "arith.trunci", "arith.index_cast")))
-    return false;
-  for (int i = 0; i < operand_count(op); i++)
-    if (!is_never_poison(operand(op, i), depth - 1))
+static bool makes_no_poison(Op op) {
+  int64_t count;
+  if (IS_ONE_OF(op, "arith.shli", "arith.shrsi", "arith.shrui"))
+    return constant_int(operand(op, 1), &count) && count >= 0 &&
+           count < integer_bits(type_of(result(op, 0)));
+  return in_dialect(op, "gpu") ||
+         IS_ONE_OF(op, "arith.constant", "arith.addi", "arith.subi", "arith.muli", "arith.divsi",
+                   "arith.divui", "arith.remsi", "arith.remui", "arith.andi", "arith.minsi",
+                   "arith.maxsi", "arith.extsi", "arith.extui", "arith.trunci", "arith.index_cast");
+}
+
+static bool is_never_poison(Arena *arena, Value value) {
+  enum { MOST_VALUES = 200 };
+  Map seen = {.arena = arena};
+  Values sources = {};
+  PUSH(arena, sources, value);
+  for (int next = 0; next < sources.count; next++) {
+    Value source = sources.items[next];
+    Op op = defining_op(source);
+    if (parameter_index(source) >= 0 &&
+        is_kernel(mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(source))))
+      continue;
+    if (IS_NULL(op) || !makes_no_poison(op) || sources.count > MOST_VALUES)
       return false;
+    for (int i = 0; !map_get(&seen, op.ptr) && i < operand_count(op); i++)
+      PUSH(arena, sources, operand(op, i));
+    map_set(&seen, op.ptr, op.ptr);
+  }
   return true;
 }
 
@@ -130,8 +150,7 @@ static void forward_operand(Builder *, Op op, const char *) {
 }
 
 static void raise_freeze(Builder *b, Op op, const char *name) {
-  enum { DEEPEST_FORMULA = 8 };
-  if (is_never_poison(operand(op, 0), DEEPEST_FORMULA))
+  if (is_never_poison(b->arena, operand(op, 0)))
     forward_operand(b, op, name);
 }
 
@@ -261,6 +280,7 @@ static const struct {
     {"llvm.intr.smax", "arith.maxsi"},
     {"llvm.intr.umin", "arith.minui"},
     {"llvm.intr.umax", "arith.maxui"},
+    {"llvm.intr.usub.sat", "arith.maxui", raise_saturated_difference},
     {"llvm.intr.abs", "math.absi", raise_first_operand},
     {"llvm.intr.ctlz", "math.ctlz", raise_first_operand},
     {"llvm.intr.cttz", "math.cttz", raise_first_operand},

@@ -36,10 +36,6 @@ static bool is_reference(const Guarding *g, int index) {
          refers_to_memory(type_of(parameter(g->v->entry, index)));
 }
 
-static bool is_restricted(const Guarding *g, int index) {
-  return !IS_NULL(parameter_attr(g->v->entry, index, "llvm.noalias"));
-}
-
 // A raw pointer has no sizes, so its accesses have to show how far it reaches.
 static Bounds extent_of(const Guarding *g, int index, Strings *conditions) {
   Arena *arena = g->v->arena;
@@ -53,13 +49,13 @@ static Bounds extent_of(const Guarding *g, int index, Strings *conditions) {
 // Adds the conditions under which nothing writes argument `index`, or says why there are none.
 static const char *overlap_conditions(const Guarding *g, int index, Strings *conditions) {
   Arena *arena = g->v->arena;
-  if (is_restricted(g, index))
+  if (is_restricted(parameter(g->v->entry, index)))
     return nullptr;
   if (!IS_NULL(g->stray))
     return format(arena, "'%s' at line %d may write any memory", op_name(g->stray),
                   place_of(mlirOperationGetLocation(g->stray)).line);
   for (int other = 0; other < parameter_count(g->v->entry); other++) {
-    if (IS_NULL(g->parameters[other].usage.write) || is_restricted(g, other))
+    if (IS_NULL(g->parameters[other].usage.write) || is_restricted(parameter(g->v->entry, other)))
       continue;
     Bounds read = extent_of(g, index, conditions), written = extent_of(g, other, conditions);
     const char *name = describe_argument(arena, argument_at(g, other));

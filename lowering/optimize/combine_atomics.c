@@ -4,11 +4,13 @@
 //           small table go to a copy of it in shared memory. A block then does the work of many.
 // Before:   atomic add %v to %sum[0], in each thread
 // After:    total += %v; ...; atomic add (all_reduce total) to %sum[0], in one thread of each block
+#include "dialects/clone.h"
 #include "dialects/effects.h"
 #include "dialects/storage.h"
 #include "lowering/analysis/accesses.h"
 #include "lowering/analysis/freedom.h"
 #include "lowering/analysis/usage.h"
+#include "lowering/convert/device_builder.h"
 #include "lowering/optimize/loops.h"
 #include "lowering/optimize/reindex.h"
 
@@ -19,6 +21,7 @@ enum {
   FEWEST_THREADS = 4096,
   MOST_TABLE_BYTES = 32 * 1024, // for all tables together
   THREADS_PER_ENTRY = 32, // of a table, below which filling and adding it cost more than it saves
+  MOST_IN_WINDOW = 2048,
   MOST_TOTALS = 32,
   MOST_BLOCKS = 4096,
   MOST_BLOCKS_WITH_TABLE = 1024, // each of which adds its whole table at the end
@@ -60,10 +63,12 @@ static const Operation operations[] = {
 // The atomics on one array, which nothing else touches.
 typedef struct Target {
   Value pointer;
-  const Argument *array;
+  const Argument *argument;
   const Operation *operation;
+  Type element;
   Ops atomics;
   int64_t table_bytes; // 0 if its updates are kept in registers
+  const char *table_length;
 } Target;
 typedef LIST(Target) Targets;
 
@@ -76,17 +81,28 @@ static const Operation *operation_of(Op atomic) {
   return nullptr;
 }
 
+static int64_t element_bytes(const Target *target) { return bit_width(target->element) / 8; }
+
+static bool adopts_element(Target *target, Type element) {
+  if (IS_NULL(target->element))
+    target->element = element;
+  return SAME(target->element, element) && !mlirTypeIsAVector(element) &&
+         (bit_width(element) == 32 || bit_width(element) == 64);
+}
+
 static bool collect_atomics(Arena *arena, Value pointer, int steps, Target *target) {
   EACH (user, users_of(arena, pointer)) {
     if (is_decision(*user))
       continue;
     if (is_op(*user, "llvm.getelementptr") && steps == 0 && operand_count(*user) == 2) {
-      if (!collect_atomics(arena, result(*user, 0), 1, target))
+      if (!adopts_element(target, mlirTypeAttrGetValue(attr(*user, "elem_type"))) ||
+          !collect_atomics(arena, result(*user, 0), 1, target))
         return false;
       continue;
     }
     if (!is_op(*user, "llvm.atomicrmw") || !operation_of(*user) ||
-        (target->operation && operation_of(*user) != target->operation))
+        (target->operation && operation_of(*user) != target->operation) ||
+        !adopts_element(target, type_of(result(*user, 0))))
       return false;
     target->operation = operation_of(*user);
     PUSH(arena, target->atomics, *user);
@@ -94,15 +110,33 @@ static bool collect_atomics(Arena *arena, Value pointer, int steps, Target *targ
   return true;
 }
 
-static bool is_kept_apart(Variant *v, const Argument *array) {
+// A pointer that comes from memory or from a number may lead anywhere.
+static bool has_stray_pointers(Variant *v) {
+  EACH (op, reachable_ops(v->arena, v->entry))
+    if (result_count(*op) == 1 && (is_op(*op, "llvm.inttoptr") || effects_of(*op) & READS) &&
+        strstr(type_text(v->arena, type_of(result(*op, 0))), "ptr"))
+      return true;
+  return false;
+}
+
+static bool is_kept_apart(Variant *v, const Target *target) {
+  const Argument *own = target->argument;
+  if (is_restricted(target->pointer))
+    return true;
+  if (has_stray_pointers(v) || (own->kind == ARGUMENT_ARRAY && !own->is_bounded))
+    return false;
   Strings conditions = {};
-  EACH (other, v->signature.arguments) {
-    if (strstr(other->type, "ptr") || (other->kind == ARGUMENT_ARRAY && !other->is_bounded))
-      return false;
-    if (other->kind == ARGUMENT_ARRAY && other != array)
+  for (int i = 0; i < parameter_count(v->entry); i++) {
+    Value pointer = parameter(v->entry, i);
+    const Argument *other = argument_behind(v, pointer);
+    if (!other || other == own)
+      continue;
+    if (is_bounded_array(own) && is_bounded_array(other))
       PUSH(v->arena, conditions,
            format(v->arena, "disjoint(arg%d, arg%d)", argument_number(v, other),
-                  argument_number(v, array)));
+                  argument_number(v, own)));
+    else if (!is_restricted(pointer) && !is_parameter_with(pointer, "kernel.const"))
+      return false;
   }
   return guard_all(v, conditions);
 }
@@ -129,16 +163,38 @@ static bool suits_registers(Indices *in, const Target *target, int axis) {
   return count <= MOST_TOTALS;
 }
 
-static int64_t table_bytes(Variant *v, const Argument *array, int64_t available) {
-  int number = argument_number(v, array);
-  const char *extent = format(v->arena, "arg%d.high - arg%d", number, number);
-  if (!prefer(v, "%s <= %ld", extent, available) || !guard(v, "arg%d.low == arg%d", number, number))
-    return 0;
-  int64_t bytes = 1024;
+// Of the elements from the pointer on; INT64_MAX if an index may lie before it.
+static int64_t last_reached(Indices *in, Op atomic) {
+  Op gep = defining_op(operand(atomic, 0));
+  Range index = IS_NULL(gep) ? (Range){} : fact_of(in, operand(gep, 1)).range;
+  return index.low < 0 ? INT64_MAX : index.high;
+}
+
+// A raw pointer has no size. Its table holds the first elements, and the others bypass it.
+static int64_t window_bytes(Indices *in, const Target *target) {
+  int64_t last = 0;
+  EACH (atomic, target->atomics)
+    last = MAX(last, last_reached(in, *atomic));
+  return (MIN(last, MOST_IN_WINDOW - 1) + 1) * element_bytes(target);
+}
+
+static bool plan_table(Indices *in, Target *target, int64_t available) {
+  Variant *v = in->v;
+  int number = argument_number(v, target->argument);
+  bool is_array = target->argument->kind == ARGUMENT_ARRAY;
+  int64_t element = element_bytes(target), bytes = 1024;
+  const char *extent = is_array ? format(v->arena, "arg%d.high - arg%d", number, number)
+                                : format(v->arena, "%ld", window_bytes(in, target));
+  if (!prefer(v, "%s <= %ld", extent, available) ||
+      (is_array && !guard(v, "arg%d.low == arg%d", number, number)))
+    return false;
   while (!guard(v, "%s <= %ld", extent, bytes))
     bytes *= 2;
-  return bytes <= available && is_large_launch(v, THREADS_PER_ENTRY * bytes / array->bytes) ? bytes
-                                                                                            : 0;
+  if (bytes > available || !is_large_launch(v, THREADS_PER_ENTRY * bytes / element))
+    return false;
+  target->table_bytes = bytes;
+  target->table_length = format(v->arena, "(%s) / %ld", extent, element);
+  return true;
 }
 
 static Targets find_targets(Indices *in, int axis) {
@@ -146,22 +202,21 @@ static Targets find_targets(Indices *in, int axis) {
   Targets targets = {};
   int64_t available = workgroup_buffer_count(v->entry) ? MOST_TABLE_BYTES / 4 : MOST_TABLE_BYTES;
   for (int i = 0; i < parameter_count(v->entry); i++) {
-    Target target = {parameter(v->entry, i), array_behind(v, parameter(v->entry, i))};
-    if (!target.array || (target.array->bytes != 4 && target.array->bytes != 8) ||
-        !collect_atomics(v->arena, target.pointer, 0, &target) || target.atomics.count == 0)
+    Target target = {parameter(v->entry, i), argument_behind(v, parameter(v->entry, i))};
+    if (!target.argument || !collect_atomics(v->arena, target.pointer, 0, &target) ||
+        target.atomics.count == 0)
       continue;
     Op first = target.atomics.items[0];
-    if (!is_kept_apart(v, target.array))
+    if (!is_kept_apart(v, &target))
       report(v->c, SEVERITY_DECLINED, first,
              "atomics not combined: another argument may overlap %s",
-             describe_argument(v->arena, target.array));
-    else if (suits_registers(in, &target, axis) ||
-             (target.table_bytes = table_bytes(v, target.array, available)))
+             describe_argument(v->arena, target.argument));
+    else if (suits_registers(in, &target, axis) || plan_table(in, &target, available))
       PUSH(v->arena, targets, target);
     else
       report(v->c, SEVERITY_DECLINED, first,
              "atomics not combined: %s is too large for shared memory, or for so few threads",
-             describe_argument(v->arena, target.array));
+             describe_argument(v->arena, target.argument));
     available -= target.table_bytes;
   }
   return targets;
@@ -169,16 +224,12 @@ static Targets find_targets(Indices *in, int axis) {
 
 // ---- The rewrite
 
-static Type element_type(const Target *target) {
-  return type_of(result(target->atomics.items[0], 0));
-}
-
 static Value build_identity(Builder *b, const Target *target) {
   static const double floats[] = {[NEGATIVE_ZERO] = -0.0,
                                   [NEGATIVE_INFINITY] = -INFINITY,
                                   [POSITIVE_INFINITY] = INFINITY,
                                   [NOT_A_NUMBER] = NAN};
-  Type type = element_type(target);
+  Type type = target->element;
   Identity identity = target->operation->identity;
   if (identity >= NEGATIVE_ZERO)
     return build_value(
@@ -194,7 +245,7 @@ static Value build_identity(Builder *b, const Target *target) {
 
 // An address that no thread updated may not even exist, so an identity is never written.
 static void flush(Builder *b, const Target *target, Value address, Value value, Value condition) {
-  Type bits = int_type(b, 8 * (int)target->array->bytes);
+  Type bits = int_type(b, 8 * (int)element_bytes(target));
   Value differs = cmpi(b, NE, convert(b, "arith.bitcast", value, bits),
                        convert(b, "arith.bitcast", build_identity(b, target), bits));
   Builder inside = builder_in(b, build_if(b, andi(b, condition, differs), (Types){}, false), 0);
@@ -215,8 +266,8 @@ typedef struct Frame {
 static void sum_in_register(Frame *f, const Target *target, Form address, Ops atomics) {
   bool is_whole_block = is_invariant(address), moves = form_varies(address) & (1U << f->axis);
   Builder *start = moves ? &f->turn_start : &f->start, *end = moves ? &f->turn_end : &f->end;
-  Type type = element_type(target);
-  int64_t bytes = target->array->bytes;
+  Type type = target->element;
+  int64_t bytes = element_bytes(target);
   Value total = stack_slot(start, type);
   store(start, build_identity(start, target), total, bytes);
   EACH (atomic, atomics) {
@@ -253,10 +304,7 @@ static void sum_in_registers(Frame *f, const Target *target) {
 
 // A loop in which the block's threads visit each element of the table once.
 static Builder visit_table(Frame *f, Builder *b, const Target *target) {
-  int number = argument_number(f->in->v, target->array);
-  Value length = launch_value(
-      f->in->v, b,
-      format(b->arena, "(arg%d.high - arg%d) / %ld", number, number, target->array->bytes));
+  Value length = launch_value(f->in->v, b, target->table_length);
   Op loop = build_for(b, f->thread, length, index_constant(b, f->threads), (Values){});
   forbid_unrolling(b, loop);
   Builder inside = builder_in(b, loop, 0);
@@ -265,9 +313,22 @@ static Builder visit_table(Frame *f, Builder *b, const Target *target) {
   return inside;
 }
 
+// Leaves `atomic` as it is for an index outside the window. Returns the place for the other case.
+static Builder bypass_window(Builder *b, Op atomic, Value index) {
+  index = resize(b, index, int_type(b, MAX(32, integer_bits(type_of(index)))));
+  Op choice = build_if(b, cmpi(b, ULT, index, constant(b, type_of(index), MOST_IN_WINDOW)),
+                       (Types){}, true);
+  Builder inside = builder_in(b, choice, 0), outside = builder_in(b, choice, 1);
+  clone_op(&outside, &(Map){.arena = b->arena}, atomic);
+  yield(&outside, (Values){});
+  yield(&inside, (Values){});
+  inside.before = last_op(inside.block);
+  return inside;
+}
+
 static void sum_in_table(Frame *f, const Target *target) {
-  Type type = element_type(target);
-  int64_t bytes = target->array->bytes;
+  Type type = target->element;
+  int64_t bytes = element_bytes(target);
   Value table = add_workgroup_buffer(f->in->v, &f->start, type, target->table_bytes / bytes);
   Builder each = visit_table(f, &f->start, target);
   store(&each, build_identity(&each, target),
@@ -276,6 +337,8 @@ static void sum_in_table(Frame *f, const Target *target) {
   EACH (atomic, target->atomics) {
     Builder b = builder_before(f->start.arena, *atomic);
     Op gep = defining_op(operand(*atomic, 0));
+    if (target->argument->kind != ARGUMENT_ARRAY && last_reached(f->in, *atomic) >= MOST_IN_WINDOW)
+      b = bypass_window(&b, *atomic, operand(gep, 1));
     // An offset within the table fits any width.
     Value address = IS_NULL(gep) ? table
                                  : offset_pointer(&b, table, type,
@@ -350,7 +413,7 @@ static void combine_targets(Indices *in, Targets targets, int axis, bool needs_b
       sum_in_registers(&f, target);
     }
     explain(v->c, target->atomics.items[0], "atomics on %s are first combined in %s",
-            describe_argument(v->arena, target->array),
+            describe_argument(v->arena, target->argument),
             target->table_bytes ? "a table in shared memory" : "registers");
   }
   EACH (target, targets)

@@ -97,17 +97,20 @@ Value ballot(Builder *b, Value condition) {
                               ATTRS({"kind", parse_attr(b, "#nvvm<vote_sync_kind ballot>")})});
 }
 
-Value add_workgroup_buffer(Variant *v, Builder *b, Type element, int64_t length) {
+Value add_workgroup_memref(Variant *v, Type type) {
+  Builder b = builder_at_start(v->arena, region_block(v->entry, 0));
+  int count = workgroup_buffer_count(v->entry);
+  set_attr(v->entry, "workgroup_attributions", int_attr(&b, 64, count + 1));
+  Attrs described = elements_of(v->arena, attr(v->entry, "workgroup_attrib_attrs"));
+  if (described.count) {
+    PUSH(v->arena, described, dictionary_attr(&b, (NamedAttrs){}));
+    set_attr(v->entry, "workgroup_attrib_attrs", array_attr(&b, described));
+  }
+  return mlirBlockInsertArgument(b.block, parameter_count(v->entry) + count, type, b.location);
+}
+
+Value add_workgroup_buffer(Variant *v, const Builder *b, Type element, int64_t length) {
   Type memref = mlirMemRefTypeContiguousGet(element, 1, &length,
                                             parse_attr(b, "#gpu.address_space<workgroup>"));
-  int count = workgroup_buffer_count(v->entry);
-  Value buffer =
-      mlirBlockInsertArgument(b->block, parameter_count(v->entry) + count, memref, b->location);
-  set_attr(v->entry, "workgroup_attributions", int_attr(b, 64, count + 1));
-  Attrs described = elements_of(b->arena, attr(v->entry, "workgroup_attrib_attrs"));
-  if (described.count) {
-    PUSH(b->arena, described, dictionary_attr(b, (NamedAttrs){}));
-    set_attr(v->entry, "workgroup_attrib_attrs", array_attr(b, described));
-  }
-  return view_of(&(Map){.arena = b->arena}, buffer)->pointer;
+  return view_of(&(Map){.arena = v->arena}, add_workgroup_memref(v, memref))->pointer;
 }

@@ -29,5 +29,6 @@ bool has_coordinates(Variant *v, Freedom freedom); // as `find-coordinates` leav
 Value rank_in_block(Variant *v, Builder *b); // of a fixed size
 Value ballot(Builder *b, Value condition);   // a bit for each lane of a whole warp
 
-// Returns a pointer to it, which `b` builds in the entry block.
-Value add_workgroup_buffer(Variant *v, Builder *b, Type element, int64_t length);
+Value add_workgroup_memref(Variant *v, Type type);
+// Returns a pointer to a new one.
+Value add_workgroup_buffer(Variant *v, const Builder *b, Type element, int64_t length);

@@ -4,6 +4,12 @@
 
 enum { FEW_TILES = 4 };
 
+static void place_along(const TileTest *test, Point *point, int axis, int64_t id) {
+  point->ids[GLOBAL_ID][axis] = id;
+  point->ids[BLOCK_ID][axis] = id / test->block[axis];
+  point->ids[THREAD_ID][axis] = id % test->block[axis];
+}
+
 TileTest start_tile_test(Indices *in, const Coarsening *co, int64_t most_tiles) {
   const Plan *plan = co->plan;
   TileTest test = {in, plan->tested_axes, plan->tile.kind == BLOCK_ID};
@@ -13,25 +19,49 @@ TileTest start_tile_test(Indices *in, const Coarsening *co, int64_t most_tiles) 
     // With repeats, ids count physical threads, and the last block may be nearly empty.
     int64_t tiles = !axis && plan->tile.repeats > 1
                         ? (count > block ? count - block + 1 : count / 2)
-                        : peek(in->v, "%s", co->extents[axis]) / plan->tile.size[axis] * (test.is_for_block ? block : 1);
+                        : peek(in->v, "%s", co->extents[axis]) / plan->tile.size[axis] *
+                              (test.is_for_block ? block : 1);
     int64_t used = MAX(1, MIN(most_tiles, tiles)), high = used - 1 - used / 8;
     // Along a very short axis, no tile is rare enough to be an edge.
     int64_t low = used < FEW_TILES ? 0 : MAX(1, used / 8);
-    for (int corner = 0; corner < COUNT(test.corners); corner++) {
-      int64_t id = corner & (1 << axis) ? high : low;
-      test.corners[corner].ids[GLOBAL_ID][axis] = id;
-      test.corners[corner].ids[BLOCK_ID][axis] = id / block;
-      test.corners[corner].ids[THREAD_ID][axis] = id % block;
-    }
+    test.block[axis] = block;
+    for (int corner = 0; corner < COUNT(test.corners); corner++)
+      place_along(&test, &test.corners[corner], axis, corner & (1 << axis) ? high : low);
   }
   return test;
+}
+
+// A test that recurs, such as one of parity, may hold in all corners by chance. One of few values
+// that holds throughout may fail often with the next launch's scalars.
+static bool recurs(const TileTest *test, Form form) {
+  enum { SAMPLES = 32, MOST_FAILURES = SAMPLES / 8, FEW_VALUES = 8 };
+  const Point *low = &test->corners[0], *high = &test->corners[COUNT(test->corners) - 1];
+  uint64_t random = 0;
+  int failures = 0;
+  Range seen = {INT64_MAX, INT64_MIN};
+  for (int sample = 0; sample < SAMPLES; sample++) {
+    Point point = {};
+    for (int axis = 0; axis < 3; axis++) {
+      random = random * 6364136223846793005U + 1442695040888963407U;
+      int64_t first = low->ids[GLOBAL_ID][axis], last = high->ids[GLOBAL_ID][axis];
+      place_along(test, &point, axis, first + (int64_t)(random >> 33) % MAX(1, last - first + 1));
+    }
+    int64_t value = sample_form(form, &point);
+    failures += value < 0;
+    seen = (Range){MIN(seen.low, value), MAX(seen.high, value)};
+  }
+  bool has_scalar = false;
+  EACH (term, terms_of(form))
+    has_scalar |= is_invariant(term_form(&test->in->algebra, term));
+  uint64_t spread = (uint64_t)seen.high - (uint64_t)seen.low;
+  return failures > MOST_FAILURES || (spread > 0 && spread < FEW_VALUES && has_scalar);
 }
 
 static bool is_usually_nonnegative(const TileTest *test, Form form) {
   for (int corner = 0; corner < COUNT(test->corners); corner++)
     if (sample_form(form, &test->corners[corner]) < 0)
       return false;
-  return true;
+  return !mentions(form, QUOTIENT) || !recurs(test, form);
 }
 
 // Lowers `bound` to its value in the worst thread of a block, or else of the launch. False if that

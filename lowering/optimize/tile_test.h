@@ -8,6 +8,7 @@ typedef struct TileTest {
   Indices *in;
   unsigned axes;     // tests along others stay in the body
   bool is_for_block; // the same for all of its threads, so that barriers may depend on it
+  int64_t block[3];
   Point corners[8];  // of the middle three quarters of the launch
   LIST(Form) bounds; // an interior tile has each of these at 0 or above
 } TileTest;

@@ -3,7 +3,7 @@
 // CHECK: gpu.module @kernels
 // CHECK-NOT: llvm.module_flags
 // CHECK: func.func private @twice(%{{.*}}: i32) -> i32 {
-// CHECK: gpu.func @k(%[[OUT:.*]]: !llvm.ptr, %{{.*}}: !llvm.ptr {kernel.const}, %[[N:.*]]: i32) kernel
+// CHECK: gpu.func @k(%[[OUT:.*]]: !llvm.ptr {llvm.noalias}, %{{.*}}: !llvm.ptr {kernel.const, llvm.noalias}, %[[N:.*]]: i32) kernel
 // CHECK-SAME: known_block_size = array<i32: 64, 1, 1>
 // CHECK-NOT: llvm.alloca
 // CHECK: gpu.thread_id y
@@ -41,6 +41,27 @@ module attributes {llvm.target_triple = "nvptx64-nvidia-cuda"} {
   llvm.func @unused() {
     llvm.return
   }
+}
+
+// -----
+
+// The index analysis sees through neither of these. Only a value that may be poison needs its freeze.
+// CHECK: gpu.func @integers(%[[P:.*]]: !llvm.ptr, %[[N:.*]]: i32)
+// CHECK: %[[REST:.*]] = arith.remsi
+// CHECK-NEXT: %[[LARGER:.*]] = arith.maxui %[[REST]], %[[N]]
+// CHECK-NEXT: %[[GAP:.*]] = arith.subi %[[LARGER]], %[[N]]
+// CHECK-NEXT: %[[SHIFTED:.*]] = arith.shli %[[GAP]], %[[N]]
+// CHECK-NEXT: llvm.freeze %[[SHIFTED]]
+// CHECK-NOT: llvm.freeze
+llvm.func ptx_kernelcc @integers(%p: !llvm.ptr, %n: i32) {
+  %x = nvvm.read.ptx.sreg.tid.x : i32
+  %rest = llvm.srem %x, %n : i32
+  %safe = llvm.freeze %rest : i32
+  %gap = llvm.intr.usub.sat(%safe, %n) : (i32, i32) -> i32
+  %shifted = llvm.shl %gap, %n : i32
+  %frozen = llvm.freeze %shifted : i32
+  llvm.store %frozen, %p : i32, !llvm.ptr
+  llvm.return
 }
 
 // -----
