@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from builder import Value, names, read, types
-from values import I32, INDEX, Type
+from values import I32, I64, INDEX, Type
 
 TURNS = 3  # extents 0 to 2 are those of the thread's coordinates, and this one is for loops
 LOAD_HINTS = ["readonly", "readonly", "stream", "cg", "evict_last"]
 STORE_HINTS = ["stream", "cg"]
+POINTER = "!llvm.ptr"
+LLVM_ATOMICS = {"addi": "add", "addf": "fadd", "andi": "_and", "ori": "_or"}
+LLVM_ATOMICS |= {"maxs": "max", "mins": "min", "maxu": "umax", "minu": "umin"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Array:
     is_narrow: bool = False  # annotated with i32
     is_const: bool = False
     in_dialect: bool = False  # a !kernel.array
+    is_raw: bool = False  # a bare pointer
+    is_restricted: bool = False  # one with `llvm.noalias`
     hint: str | None = None
     lower_bound: int = 0
     parameter: Value = None
@@ -72,13 +77,14 @@ class Array:
 
     def type(self):
         if not self.in_dialect:
-            return self.memref()
+            return POINTER if self.is_raw else self.memref()
         index, access = I32 if self.is_narrow else INDEX, "const" if self.is_const else "mut"
         space = "global" if self.is_narrow else "generic"
         return f"!kernel.array<{self.memref()}, {index}, #kernel.{space}, #kernel.{access}>"
 
     def attributes(self):
         said = ["kernel.index_type = i32"] * self.is_narrow + ["kernel.const"] * self.is_const
+        said += ["llvm.noalias"] * self.is_restricted
         said += [f'kernel.cache = "{self.hint}"'] * bool(self.hint)
         return f" {{{', '.join(said)}}}" if said and not self.in_dialect else ""
 
@@ -153,14 +159,42 @@ class Place:
             text = kernel_op("store", [x, *self.operands], "()")
         b.effect([text], lambda m: m.store(m.values[x], *self.locate(m)))
 
-    def atomic(self, b, kind, x, is_owned=False):
+    def atomic_text(self, kind, x):
         signature = f"({x.type}, {self.operands[0].type}) -> {x.type}"
+        return f"memref.atomic_rmw {kind} {x}, {self} : {signature}"
+
+    def atomic(self, b, kind, x, is_owned=False):
         return b.machine_op(
-            f"memref.atomic_rmw {kind} {x}, {self} : {signature}",
+            self.atomic_text(kind, x),
             x.type,
             lambda m, content: m.atomic(kind, content, *self.locate(m), is_owned),
             x,
         )
+
+
+class RawPlace(Place):
+    """The element that a pointer, its only operand, points at."""
+
+    def load(self, b):
+        text = f"llvm.load {self.operands[0]} : {POINTER} -> {self.element}"
+        return b.machine_op(text, self.element, lambda m: m.load(*self.locate(m)))
+
+    def store(self, b, x):
+        text = f"llvm.store {x}, {self.operands[0]} : {x.type}, {POINTER}"
+        b.effect([text], lambda m: m.store(m.values[x], *self.locate(m)))
+
+    def atomic_text(self, kind, x):
+        operands = f"{self.operands[0]}, {x} monotonic : {POINTER}, {x.type}"
+        return f"llvm.atomicrmw {LLVM_ATOMICS[kind]} {operands}"
+
+
+def through_pointer(b, array, index):
+    index = b.resize(index, I64) if index.type == INDEX else index
+    signature = f"({POINTER}, {index.type}) -> {POINTER}, {array.element}"
+    text = f"llvm.getelementptr {array.handle}[{index}] : {signature}"
+    return RawPlace(
+        array.element, array.handle, [index], [same_view(b, text, POINTER, array.handle)]
+    )
 
 
 def through_subview(b, array, indices, is_moved):

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from arrays import TURNS, Place, memref_of, size_of, through_subview
+from arrays import TURNS, Place, memref_of, size_of, through_pointer, through_subview
 from values import BF16, F32, F64, I8, I32, I64, INDEX, INTEGER_OF_BITS, INTEGERS
 
 SMALL = [1, 1, 2, 2, 3, 4, 4, 5, 7, 8, 10, 16, 24, 31, 32, 64, 100, 255, 256, 1000]
@@ -214,6 +214,8 @@ class Expressions:
         if array.base:  # in i32, the sum may pass 2^31, so it counts as unsigned
             moved = b.add(b.resize(indices[0], array.base.type), array.base)
             indices = [b.resize(moved, INDEX, is_unsigned=True)]
+        if array.is_raw:
+            return through_pointer(b, array, *indices)
         if array.in_dialect and not needs_memref and dice.chance(0.9):
             shifted = [b.add(x, array.lower_bound) for x in indices]
             return Place(array.element, array.handle, indices, [array.handle, *shifted])

@@ -9,6 +9,8 @@ from itertools import pairwise
 # kernel's remarks, one a line, and each followed by its source line and the kernel's traits.
 DECISIONS = {
     "guard-readonly": "read-only loads from",
+    "guard-readonly: of pointers": "read-only loads from.*nothing writes.*pointers",
+    "own-shared-memory": "is a buffer of the kernel",
     "find-coordinates: splits a linear id": "no division here",
     "find-coordinates: splits one by planes": "no division here.*split by planes",
     "spread-loops": "each turn of this loop is a thread",
@@ -33,6 +35,7 @@ DECISIONS = {
     "stage-records": "stores its records together",
     "combine-atomics: in registers": "first combined in registers",
     "combine-atomics: in a table": "first combined in a table",
+    "combine-atomics: through pointers": "first combined in.*llvm.atomicrmw",
     "narrow-indices": "32 bits for",
     "budget-registers": "so that loads start early",
     "choose-prefetch": "#kernel.prefetch",

@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 from arrays import LOAD_HINTS, STORE_HINTS, TURNS, Array, Axis, open_array
 from builder import Builder, declarations, indent, names, types
+from dice import Dice
 from expressions import Expressions
 from idioms import IDIOMS
 from statements import Statements
@@ -56,6 +57,11 @@ class Kernel:
         self.e = Expressions(self.b, dice, self.index_type)
         self.element = self.idiom.element if self.idiom else self.any_element()
         self.arrays = self.arrays_of_idiom() if self.idiom else self.choose_arrays()
+        # How a front end for C would write it. Dice of its own leave the rest of a seed as it is.
+        style = Dice(f"{name} style")
+        self.shared_form = style.pick("buffer", "buffer", "global", "alloca")
+        if style.chance(0.15) and not (self.idiom and self.idiom.flatness == 0):
+            self.make_pointers(style)
         self.counts_outside = self.idiom and self.idiom.counts_outside
         self.statements = Statements(self.e, self.arrays, self.is_cooperative)
         self.measured = []  # the (array, position) of each size that gives an extent
@@ -146,6 +152,15 @@ class Kernel:
             if array.in_dialect:
                 array.lower_bound = dice.pick(0, 0, 1, -2)
         return arrays
+
+    def make_pointers(self, dice):
+        restricted = dice.pick(0, 0, 0.5, 1)
+        self.traits.append("pointers")
+        for array in self.arrays:
+            if array.element != INDEX and not array.element.is_complex and dice.chance(0.9):
+                array.is_raw, array.is_flat, array.layout = True, True, "identity"
+                array.is_narrow, array.in_dialect, array.lower_bound = False, False, 0
+                array.is_restricted = dice.chance(restricted)
 
     def scalar(self, type, extent=None):
         parameter = self.b.new(type, "p" if extent is None else "n")
@@ -299,6 +314,17 @@ class Kernel:
         with np.errstate(all="ignore"):
             machine.run(self.b.prologue.steps + self.b.block.steps, machine.mask)
 
+    def declare_shared(self):
+        """Gives the lines for the module, the text for the kernel's head, and the body's lines."""
+        shared = self.statements.shared
+        if self.shared_form == "buffer":
+            return [], f" workgroup({declarations(shared)})" if shared else "", []
+        if self.shared_form == "alloca":
+            return [], "", [f"{x} = memref.alloca() : {x.type}" for x in shared]
+        symbols = {x: f"@shared_{self.name}_{at} : {x.type}" for at, x in enumerate(shared)}
+        in_module = [f'memref.global "private" {symbol}' for symbol in symbols.values()]
+        return in_module, "", [f"{x} = memref.get_global {y}" for x, y in symbols.items()]
+
     def lines(self):
         attributes = {array.parameter: array.attributes() for array in self.arrays}
         parameters = [f"{x}: {x.type}{attributes.get(x, '')}" for x in self.parameters()]
@@ -310,12 +336,13 @@ class Kernel:
             else f"{x} = llvm.extractvalue %bundle[{at}] : {type}"
             for at, x in enumerate(fields)
         ]
-        shared = self.statements.shared
-        buffers = f" workgroup({declarations(shared)})" if shared else ""
+        in_module, buffers, in_body = self.declare_shared()
         head = f"gpu.func @{self.name}({', '.join(parameters)}){buffers} kernel"
         return [
+            *in_module,
             *self.b.functions,
             f"{head} {{ // {names(self.traits)}",
-            *indent([*unpacking, *self.b.prologue.lines, *self.b.block.lines, "gpu.return"]),
+            *indent([*unpacking, *in_body, *self.b.prologue.lines, *self.b.block.lines]),
+            *indent(["gpu.return"]),
             "}",
         ]

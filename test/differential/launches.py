@@ -259,6 +259,7 @@ class Launch:
                 other is not array
                 and (other.memref(), placed.sizes) == (array.memref(), array.sizes(self.extents))
                 and {array.role, other.role} <= {"in", "out"}
+                and not (array.is_restricted or other.is_restricted)
                 and not (array.base or other.base or placed.buffer.pitch)
             ):
                 offset = placed.offset + dice.pick(0, 0, 0, 0, 0, 0, 1, -1)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arrays import kernel_op
+from arrays import POINTER, kernel_op
 from builder import Builder, declarations, indent, names, types
 from values import I64, INDEX
 
@@ -66,6 +66,10 @@ class Launcher(Host):
             f": {type} to {array.memref()}",
             array.memref(),
         )
+        if array.is_raw:
+            text = f"memref.extract_aligned_pointer_as_index {view} : {view.type} -> index"
+            address = self.resize(self.emit(text, INDEX), I64)
+            return self.emit(f"llvm.inttoptr {address} : i64 to {POINTER}", POINTER)
         if not array.in_dialect:
             return view
         return self.emit(kernel_op("from_memref", [view], array.type()), array.type())
