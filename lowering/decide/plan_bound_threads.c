@@ -2,6 +2,7 @@
 // from shared memory, or load it wide. Merging blocks keeps more loads in flight.
 #include "dialects/effects.h"
 #include "lowering/analysis/freedom.h"
+#include "lowering/analysis/shared_memory.h"
 #include "lowering/decide/access_patterns.h"
 #include "runtime/device.h"
 
@@ -96,24 +97,6 @@ static Tile tile_for_reuse(const Workload *work) {
   return tile;
 }
 
-static int64_t shared_bytes(Variant *v) {
-  Builder b = builder_before(v->arena, v->entry);
-  int64_t total = 0;
-  for (int i = 0; i < workgroup_buffer_count(v->entry); i++) {
-    Shape shape;
-    if (!shape_of(type_of(argument(region_block(v->entry, 0), parameter_count(v->entry) + i)),
-                  &shape) ||
-        IS_NULL(llvm_type_of(&b, shape.element)))
-      return MOST_MERGED_BYTES;
-    int64_t bytes = layout_of(&b, shape.element).size;
-    for (int axis = 0; axis < shape.rank; axis++)
-      bytes *= MIN(MAX(shape.sizes[axis], 0), MOST_MERGED_BYTES) * (bytes <= MOST_MERGED_BYTES) +
-               (bytes > MOST_MERGED_BYTES);
-    total += bytes;
-  }
-  return total;
-}
-
 // How much of the work lies in rows that a merged block ends early, and so shares with another.
 static double share_in_short_rows(const Workload *work, const Tile *tile) {
   double total = 0;
@@ -162,7 +145,7 @@ static Tile merged_blocks(Indices *in, int copies_within) {
            share_in_short_rows(&work, &larger) < share_in_short_rows(&work, &best)) &&
           !(work.unshared_loops & (1U << axis)) &&
           is_affordable(&work, &all, (Cost){0, work.carried_words * blocks}, MOST_WORDS) &&
-          shared_bytes(v) * blocks <= MOST_MERGED_BYTES &&
+          shared_bytes_in(v->arena, v->entry) * blocks <= MOST_MERGED_BYTES &&
           prefer(v, "%s >= %d", v->grid[axis], larger.size[axis]) &&
           prefer(v, "(%s) * (%s) * (%s) >= %d", v->grid[0], v->grid[1], v->grid[2],
                  FEWEST_BLOCKS * blocks))
@@ -180,7 +163,8 @@ static void merge_as_asked(Variant *v, const Tile *blocks, Plan *merge) {
   Tile tile = *blocks;
   tile.kind = BLOCK_ID;
   tile.size[0] *= MAX(1, v->c->options.tuning.repeats);
-  if (copies_in(&tile) > 1 && shared_bytes(v) * copies_in(&tile) > MAX_STATIC_SHARED_BYTES)
+  if (copies_in(&tile) > 1 &&
+      shared_bytes_in(v->arena, v->entry) * copies_in(&tile) > MAX_STATIC_SHARED_BYTES)
     merge->reason = "merged blocks would need too much shared memory";
   else
     merge->tile = tile;

@@ -12,6 +12,10 @@
 // LARGE: default: atomics not combined: argument 0 ('bins') is too large for shared memory
 // RUN: %{launch} --kernel=tickets zeros: zeros:4323 --expect='a1 == 1' | FileCheck %s --check-prefix=USED
 // USED: default: atomics not combined: this one's result is used
+// RUN: sed 's/memref<1024xi32/memref<12288xi32/' %s > %t.mlir
+// RUN: %compare %t.mlir --grid=131 --block=33 --tile=4 --kernel=slots zeros: random:4323 1 \
+// RUN:   --expect='a0 == a1.sum(dtype="i4")' | FileCheck %s --check-prefix=FULL
+// FULL: default: atomics not combined: the kernel may use nearly all shared memory itself
 
 !m = memref<?xi32>
 !ring = memref<1024xi32, #gpu.address_space<workgroup>>
