@@ -28,3 +28,7 @@ void raise_to(Builder *b, Op op, const char *name);
 
 void raise_intrinsic(Builder *b, Op call);
 void raise_call(Builder *b, Op call);
+
+// ---- raise_assembly.c
+
+void raise_assembly(Builder *b, Op op, const char *);

@@ -275,6 +275,7 @@ static const struct {
     {"llvm.zext", "arith.extui", raise_zero_extension},
     {"llvm.icmp", "arith.cmpi", raise_comparison},
     {"llvm.select", "arith.select"},
+    {"llvm.inline_asm", .raise = raise_assembly},
     {"llvm.freeze", .raise = raise_freeze},
     {"llvm.intr.smin", "arith.minsi"},
     {"llvm.intr.smax", "arith.maxsi"},
