@@ -121,6 +121,19 @@ def mlir_source(case: Case) -> Path:
     return cached(case.name, ".mlir", [text], lambda out: out.write_text(text))
 
 
+def import_cuda(case: Case, arch: str) -> Path:
+    source, flags = cuda_source(case)
+    command = ["clang-22", "-x", "cuda", "--cuda-device-only", f"--cuda-gpu-arch={arch}", "-w"]
+    command += ["-O2", "-fno-unroll-loops", "-nocudalib", "-DANNOTATED", *flags]
+    command += ["-S", "-emit-llvm", "-o", "-"]
+
+    def make(out: Path) -> None:
+        run("mlir-translate-22", "--import-llvm", "-o", out, stdin=run(*command, source).stdout)
+
+    inputs = [*command, *(path.read_text() for path in (source, *PEER_HEADERS))]
+    return cached(f"{case.name}-clang", ".mlir", inputs, make)
+
+
 def compile_stock(case: Case, arch: str) -> Path | None:
     """PTX from upstream's own pipeline, which does not know the kernel dialect."""
     text = mlir_source(case).read_text()
@@ -154,9 +167,14 @@ def launch_options(job: Job, folder: Path, array_text: Callable[[int, Array], st
 
 def compile_kopt(kopt: Path, job: Job, flags: Sequence[str], arch: str, folder: Path) -> Binary:
     """A cubin with the variant for this launch. Its PTX and manifest lie beside it."""
-    name = re.sub(r"\W+", "_", "".join(["kopt", *flags]))
-    launch = launch_options(job, folder, lambda _, a: "zeros:" + "x".join(map(str, a.shape)))
-    command: list[str | Path] = [kopt, mlir_source(job.case), *launch, *flags, f"--arch={arch}"]
+    if job.from_cuda:
+        name, source = "clang", import_cuda(job.case, arch)
+        launch = launch_options(job, folder, lambda at, _: str((at + 1) << 40))  # an address
+        launch += map(str, job.sizes)
+    else:
+        name, source = re.sub(r"\W+", "_", "".join(["kopt", *flags])), mlir_source(job.case)
+        launch = launch_options(job, folder, lambda _, a: "zeros:" + "x".join(map(str, a.shape)))
+    command: list[str | Path] = [kopt, source, *launch, *flags, f"--arch={arch}"]
     run(*command, "--emit=ptx", "-o", folder / f"{name}.ptx")
     run(*command, "--emit=manifest", "-o", folder / f"{name}.json")
     return assemble(name, folder / f"{name}.ptx", arch, folder, job.kernel)

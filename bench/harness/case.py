@@ -137,6 +137,7 @@ class Job:
 
     case: Case
     size_class: str
+    from_cuda: bool = False  # kopt gets the annotated CUDA source, through clang
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -148,11 +149,12 @@ class Job:
 
     @property
     def kernel(self) -> str:
-        return self.case.kernel or self.case.name
+        return "kernel" if self.from_cuda else self.case.kernel or self.case.name
 
     @property
     def geometry(self) -> tuple[Dim3, Dim3]:
         """The grid and block of the MLIR kernel."""
         block = self.launch.blocks[0]
         grid = self.launch.grid(block)
-        return (math.prod(grid), 1, 1) if self.case.flat_grid else grid, block
+        is_flat = self.case.flat_grid and not self.from_cuda
+        return (math.prod(grid), 1, 1) if is_flat else grid, block

@@ -114,7 +114,8 @@ class Gpu(Machine):
         values = [extent for shape in job.geometry for extent in shape]
         for position, argument in enumerate(job.launch.arguments):
             if isinstance(argument, Array):
-                values += [pointers[position], *argument.shape, *argument.strides]
+                values.append(pointers[position])
+                values += [] if job.from_cuda else [*argument.shape, *argument.strides]
             elif isinstance(argument, Scalar):
                 signed = argument.element in ("i32", "f64")
                 values.append(
@@ -123,6 +124,7 @@ class Gpu(Machine):
             else:
                 self.kept.append(argument.packed[1])
                 values.append(ctypes.cast(c_char_p(self.kept[-1]), c_void_p).value or 0)
+        values += job.sizes if job.from_cuda else []
         manifest, _ = self.read(code.path.with_suffix(".json"))
         kernel, slots, ran = c_void_p(), c_void_p(), c_char_p()
         launch = code.entry.encode(), (c_int64 * len(values))(*values), byref(kernel), byref(slots)

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +20,8 @@ PLAIN, ANNOTATED, STOCK, TORCH, NAMED, TUNED = (
     "NAME",
     "kopt",
 )
-PEERS = (ANNOTATED, STOCK, TORCH)
+CLANG = "clang"  # kopt again, on the annotated CUDA source
+PEERS = (ANNOTATED, STOCK, TORCH, CLANG)
 
 
 @dataclass
@@ -55,6 +56,8 @@ def build_contender(
     source, flags = build.cuda_source(job.case)
     if not arch:
         return Binary(build.compile_for_host(source, flags, ["kernel"])) if label == PLAIN else None
+    if label == CLANG:
+        return build.compile_kopt(kopt, replace(job, from_cuda=True), [], arch, folder)
     if label == STOCK:
         ptx = build.compile_stock(job.case, arch)
         return build.assemble(label, ptx, arch, folder, job.kernel) if ptx else None
@@ -152,7 +155,8 @@ class Trial:
 
     def measure_kopt(self, label: str, code: Binary) -> Result:
         variant = self.job.kernel if label == NAMED else None
-        result = self.measure(label, self.machine.kopt(code, self.job, self.pointers, variant))
+        job = replace(self.job, from_cuda=label == CLANG)
+        result = self.measure(label, self.machine.kopt(code, job, self.pointers, variant))
         result.resources = code.resources.get(result.detail)
         return result
 
@@ -172,7 +176,7 @@ def measure_row(machine: Machine, row: Row, labels: Sequence[str]) -> Iterator[R
             from .torch_peer import measure_torch  # slow, and optional
 
             yield measure_torch(trial)
-        elif label == NAMED or label.startswith(TUNED):
+        elif label in (NAMED, CLANG) or label.startswith(TUNED):
             yield trial.measure_kopt(label, row.binaries[TUNED if label == NAMED else label])
         else:
             yield trial.measure_peer(label, row.binaries[label])

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from .case import SIZE_CLASSES
-from .measure import ANNOTATED, NAMED, PLAIN, STOCK, TORCH, TUNED, Row
+from .measure import ANNOTATED, CLANG, NAMED, PLAIN, STOCK, TORCH, TUNED, Row
 
 TITLES = {
     PLAIN: "nvcc plain",
@@ -68,7 +68,7 @@ def entry_cell(row: Row, label: str) -> str:
 
 
 def times_table(rows: Sequence[Row], bandwidth: float | None) -> str:
-    labels = [*TITLES, NAMED, TUNED]
+    labels = [*TITLES, CLANG, NAMED, TUNED]
     header = ["kernel", *labels, "x plain", "x annot.", "of copy", "entry, regs"]
     lines = [
         [
@@ -100,15 +100,16 @@ def trials_table(rows: Sequence[Row], bandwidth: float | None) -> str:
 def means_table(rows: Sequence[Row]) -> str:
     counted = [row for row in rows if row.job.case.group in ("headline", "plain")]
     sets = {
-        "headline": [row for row in counted if row.job.case.group == "headline"],
-        "suite": counted,
-        "held out": [row for row in counted if row.job.case.held_out],
+        "headline": (TUNED, [row for row in counted if row.job.case.group == "headline"]),
+        "suite": (TUNED, counted),
+        "held out": (TUNED, [row for row in counted if row.job.case.held_out]),
+        "suite, through clang": (CLANG, counted),
     }
     lines = []
-    for name, members in sets.items():
+    for name, (label, members) in sets.items():
         for size in SIZE_CLASSES:
             sized = [row for row in members if row.job.size_class == size]
-            gains = [[g for row in sized if (g := gain(row, peer))] for peer in TITLES]
+            gains = [[g for row in sized if (g := gain(row, peer, label))] for peer in TITLES]
             if gains[0]:
                 means = [
                     f"{statistics.geometric_mean(g):.2f} ({len(g)})" if g else "" for g in gains
