@@ -47,6 +47,13 @@ static bool adopts_element(Target *target, Type element) {
          (bit_width(element) == 32 || bit_width(element) == 64);
 }
 
+// One of them will stand for all.
+static bool are_alike(Op atomic, Op other) {
+  return operation_of(atomic) == operation_of(other) &&
+         SAME(attr(atomic, "ordering"), attr(other, "ordering")) &&
+         SAME(attr(atomic, "syncscope"), attr(other, "syncscope"));
+}
+
 static bool collect_atomics(Arena *arena, Value pointer, int steps, Target *target) {
   EACH (user, users_of(arena, pointer)) {
     if (is_decision(*user))
@@ -58,7 +65,7 @@ static bool collect_atomics(Arena *arena, Value pointer, int steps, Target *targ
       continue;
     }
     if (!is_op(*user, "llvm.atomicrmw") || !operation_of(*user) ||
-        (target->operation && operation_of(*user) != target->operation) ||
+        (target->operation && !are_alike(*user, target->atomics.items[0])) ||
         !adopts_element(target, type_of(result(*user, 0))))
       return false;
     target->operation = operation_of(*user);
@@ -112,6 +119,10 @@ static bool suits_registers(Indices *in, const Target *target, int axis) {
     Form address = form_of(in, operand(*atomic, 0));
     if (!is_geometric(address) ||
         (!is_same_in_warp(in->v, address) && form_varies(address) & (1U << axis)))
+      return false;
+    // A warp sums by shuffles, which would not order its lanes' writes before the atomic.
+    if (int_attr_or(*atomic, "ordering", MONOTONIC) > MONOTONIC && !is_invariant(address) &&
+        is_same_in_warp(in->v, address))
       return false;
     const void *key = (const char *)address.sum + address.constant;
     count += !map_get(&distinct, key);

@@ -9,6 +9,7 @@
 #include "dialects/storage.h"
 #include "lowering/analysis/freedom.h"
 #include "lowering/analysis/usage.h"
+#include "lowering/convert/device_builder.h"
 #include "lowering/decide/atomic_targets.h"
 #include "lowering/optimize/loops.h"
 #include "lowering/optimize/reindex.h"
@@ -140,7 +141,9 @@ static void sum_in_table(Frame *f, const Target *target) {
     Value address = IS_NULL(gep) ? table
                                  : offset_pointer(&b, table, type,
                                                   resize(&b, operand(gep, 1), int_type(&b, 32)));
-    rebuild_op(&b, *atomic, VALUES(address, operand(*atomic, 1)), TYPES(type), false);
+    // The barrier, and the atomic that follows it, keep any ordering that was asked for.
+    set_attr(rebuild_op(&b, *atomic, VALUES(address, operand(*atomic, 1)), TYPES(type), false),
+             "ordering", int_attr(&b, 64, MONOTONIC));
   }
   build_op(&f->end, (OpSpec){"gpu.barrier"});
   each = visit_table(f, &f->end, target);

@@ -38,6 +38,20 @@ KERNEL count_bytes(int *bins, const unsigned char *keys) {
   __atomic_fetch_add(&bins[keys[ID(x)]], 1, __ATOMIC_RELAXED);
 }
 
+// CUDA's `atomicAdd` is this strong under clang.
+KERNEL count_in_order(int *__restrict__ bins, const unsigned char *keys) {
+  __atomic_fetch_add(&bins[keys[ID(x)]], 1, __ATOMIC_SEQ_CST);
+}
+
+KERNEL count_blocks(int *__restrict__ bins) {
+  __atomic_fetch_add(&bins[blockIdx.y], 1, __ATOMIC_RELEASE);
+}
+
+KERNEL mixed_orders(int *total) {
+  __atomic_fetch_add(total, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(total, 2, __ATOMIC_RELEASE);
+}
+
 KERNEL count_anywhere(int *bins, const int *keys) {
   __atomic_fetch_add(&bins[keys[ID(x)]], 1, __ATOMIC_RELAXED);
 }
