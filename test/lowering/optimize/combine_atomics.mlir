@@ -16,6 +16,7 @@
 // RUN: %compare %t.mlir --grid=131 --block=33 --tile=4 --kernel=slots zeros: random:4323 1 \
 // RUN:   --expect='a0 == a1.sum(dtype="i4")' | FileCheck %s --check-prefix=FULL
 // FULL: default: atomics not combined: the kernel may use nearly all shared memory itself
+// RUN: kopt %s --emit=gpu --kernel=scopes --grid=512 --block=256 4096 1 | FileCheck %s --check-prefix=SCOPES
 
 !m = memref<?xi32>
 !ring = memref<1024xi32, #gpu.address_space<workgroup>>
@@ -69,6 +70,22 @@ gpu.module @m {
     %at = arith.muli %own, %stride : index
     %kept = memref.load %ring[%at] : !ring
     %old = memref.atomic_rmw addi %kept, %sum[] : (i32, memref<i32>) -> i32
+    gpu.return
+  }
+
+  // The total must not reach other blocks with the scope of a block's own slot.
+  // SCOPES-LABEL: @scopes__v1(
+  // SCOPES-DAG: llvm.atomicrmw add {{.*}} syncscope("block")
+  // SCOPES-DAG: llvm.atomicrmw add {{.*}} syncscope("device")
+  // SCOPES: gpu.return
+  gpu.func @scopes(%sums: !llvm.ptr {llvm.noalias}, %v: i32) kernel {
+    %one = arith.constant 1 : i64
+    %b = gpu.block_id x
+    %block = arith.index_cast %b : index to i64
+    %slot = arith.addi %block, %one : i64
+    %own = llvm.getelementptr %sums[%slot] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+    %0 = llvm.atomicrmw add %own, %v syncscope("block") monotonic : !llvm.ptr, i32
+    %1 = llvm.atomicrmw add %sums, %v syncscope("device") monotonic : !llvm.ptr, i32
     gpu.return
   }
 
