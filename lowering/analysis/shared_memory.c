@@ -26,8 +26,9 @@ static int64_t memref_bytes(const Builder *b, Type type) {
 int64_t shared_bytes_of(const Builder *b, Op use) {
   if (!is_pointer(type_of(result(use, 0))))
     return memref_bytes(b, type_of(result(use, 0)));
-  return bounded(
-      layout_of(b, mlirTypeAttrGetValue(attr(shared_declaration(use), "global_type"))).size);
+  Attr type = attr(shared_declaration(use), "global_type"); // which an alias lacks
+  return IS_NULL(type) ? UNBOUNDED_SHARED_BYTES
+                       : bounded(layout_of(b, mlirTypeAttrGetValue(type)).size);
 }
 
 int64_t shared_bytes_in(Arena *arena, Op kernel) {

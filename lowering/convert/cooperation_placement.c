@@ -130,7 +130,16 @@ static void move_globals(Placement *p) {
   }
 }
 
+static Status refuse_aliases(Arena *arena, Op root) {
+  EACH (use, ops_in(arena, root, "llvm.mlir.addressof"))
+    if (pointer_space(type_of(result(*use, 0))) == SPACE_SHARED &&
+        is_op(global_of(*use), "llvm.mlir.alias"))
+      return fail(*use, "shared memory cannot be named through an alias");
+  return OK;
+}
+
 Status place_shared_memory(Compilation *c, Op root) {
+  TRY(refuse_aliases(c->arena, root));
   Placement p = survey(c->arena, root);
   Builder b = builder_before(c->arena, root);
   EACH (global, p.globals)
