@@ -19,6 +19,14 @@ static bool can_be_buffer(const Builder *b, Op use) {
   return alignment <= SHARED_ALIGNMENT;
 }
 
+// A pointer in the value of another global would go on leading to the old memory.
+static bool has_constant_address(Variant *v) {
+  EACH_OP (symbol, region_block(parent_op(v->entry), 0))
+    if (!is_function(symbol) && !IS_NULL(module_shared_memory_in(v->arena, symbol)))
+      return true;
+  return false;
+}
+
 static Status own(Variant *v) {
   Builder b = builder_before(v->arena, v->entry);
   Ops uses = {};
@@ -30,7 +38,7 @@ static Status own(Variant *v) {
     PUSH(v->arena, uses, *op);
   }
   // Code that kopt cannot see may name a global too.
-  if (!uses.count || shared_bytes_in(v->arena, v->entry) > MOST_BYTES ||
+  if (!uses.count || shared_bytes_in(v->arena, v->entry) > MOST_BYTES || has_constant_address(v) ||
       constraint_of(v->arena, v->entry).freedom == FIXED || v->c->options.bitcode.count)
     return OK;
   Map buffers = {.arena = v->arena}; // by declaration
