@@ -103,11 +103,14 @@ static const char *combine(Bounding *in, const char *a, char sign, const char *b
   return format(in->arena, "(%s %c %s)", a, sign, b);
 }
 
-static const char *extreme(Bounding *in, const char *which, const char *a, const char *b) {
-  if (equal(a, b))
-    return a;
-  return strlen(a) + strlen(b) > MAX_LENGTH ? nullptr
-                                            : format(in->arena, "%s(%s, %s)", which, a, b);
+static const char *extreme(Arena *arena, const char *which, const char *known, const char *other) {
+  return !known || equal(known, other) ? other : format(arena, "%s(%s, %s)", which, known, other);
+}
+
+static Bounds bounds_of_extreme(Bounding *in, const char *which, Bounds a, Bounds b) {
+  Bounds both = {extreme(in->arena, which, a.low, b.low),
+                 extreme(in->arena, which, a.high, b.high)};
+  return MAX(strlen(both.low), strlen(both.high)) > MAX_LENGTH ? (Bounds){} : both;
 }
 
 static void require_natural(Bounding *in, const char *formula) {
@@ -136,16 +139,16 @@ static Bounds bounds_of_pair(Bounding *in, Op op) {
     return (Bounds){combine(in, a.low, '+', b.low), combine(in, a.high, '+', b.high)};
   if (is_op(op, "arith.subi"))
     return (Bounds){combine(in, a.low, '-', b.high), combine(in, a.high, '-', b.low)};
-  if (IS_ONE_OF(op, "arith.minsi", "arith.maxsi")) {
-    const char *which = is_op(op, "arith.minsi") ? "min" : "max";
-    return (Bounds){extreme(in, which, a.low, b.low), extreme(in, which, a.high, b.high)};
-  }
+  if (IS_ONE_OF(op, "arith.minsi", "arith.maxsi"))
+    return bounds_of_extreme(in, is_op(op, "arith.minsi") ? "min" : "max", a, b);
   // A factor that all threads share keeps the other's order, whatever that one's sign.
   bool is_scaled = is_op(op, "arith.muli") && (equal(a.low, a.high) || equal(b.low, b.high));
   if (!is_scaled || !equal(b.low, b.high))
     require_natural(in, a.low);
   if (!is_scaled || equal(b.low, b.high))
     require_natural(in, b.low);
+  if (IS_ONE_OF(op, "arith.minui", "arith.maxui"))
+    return bounds_of_extreme(in, is_op(op, "arith.minui") ? "min" : "max", a, b);
   if (is_op(op, "arith.muli"))
     return (Bounds){combine(in, a.low, '*', b.low), combine(in, a.high, '*', b.high)};
   if (IS_ONE_OF(op, "arith.remsi", "arith.remui"))
@@ -182,7 +185,8 @@ static Bounds unwrapped_bounds(Bounding *in, Value value) {
       array_parameter(operand(op, 0)) >= 0)
     return exactly(format(in->arena, "arg%d.size%ld", array_parameter(operand(op, 0)), axis));
   if (IS_ONE_OF(op, "arith.addi", "arith.subi", "arith.muli", "arith.divsi", "arith.divui",
-                "arith.remsi", "arith.remui", "arith.minsi", "arith.maxsi"))
+                "arith.remsi", "arith.remui", "arith.minsi", "arith.maxsi", "arith.minui",
+                "arith.maxui"))
     return bounds_of_pair(in, op);
   if (IS_ONE_OF(op, "arith.shli", "arith.shrsi", "arith.shrui", "arith.andi"))
     return bounds_of_bits(in, op);
@@ -309,10 +313,6 @@ static Bounds offsets_of_access(Arena *arena, Op access, Value pointer, Strings 
   return bounds;
 }
 
-static const char *widest(Arena *arena, const char *which, const char *known, const char *other) {
-  return !known || equal(known, other) ? other : format(arena, "%s(%s, %s)", which, known, other);
-}
-
 Bounds footprint_of(Arena *arena, Value pointer, Strings *conditions) {
   Usage usage = usage_of(arena, pointer);
   if (!IS_NULL(usage.overrun) || !usage.accesses.count || usage.accesses.count > MAX_ACCESSES)
@@ -322,8 +322,8 @@ Bounds footprint_of(Arena *arena, Value pointer, Strings *conditions) {
     Bounds one = offsets_of_access(arena, *access, pointer, conditions);
     if (!one.low || !one.high)
       return (Bounds){};
-    all =
-        (Bounds){widest(arena, "min", all.low, one.low), widest(arena, "max", all.high, one.high)};
+    all = (Bounds){extreme(arena, "min", all.low, one.low),
+                   extreme(arena, "max", all.high, one.high)};
   }
   int index = parameter_index(pointer);
   return (Bounds){format(arena, "arg%d + %s", index, all.low),
