@@ -186,3 +186,10 @@ void change_value_types(Builder *b, Op op, TypeChange *change) {
 int64_t alignment_of_access(const Builder *b, Op access, Type type) {
   return int_attr_or(access, "alignment", layout_of(b, type).alignment);
 }
+
+int64_t shift_factor(Op shift) {
+  int64_t count;
+  bool is_known = constant_int(operand(shift, 1), &count) && count >= 0 &&
+                  count < MIN(integer_bits(type_of(result(shift, 0))), 63);
+  return is_known ? (int64_t)1 << count : 0;
+}

@@ -15,7 +15,8 @@ typedef enum AddressSpace {
   SPACE_LOCAL = 5,
 } AddressSpace;
 
-int integer_bits(Type type);                    // 64 for `index`; 0 unless it is a signless integer
+int integer_bits(Type type);    // 64 for `index`; 0 unless it is a signless integer
+int64_t shift_factor(Op shift); // 2^count for a constant count within the width, or else 0
 int64_t wrap_to_bits(int64_t number, int bits); // keeps the low bits and extends their sign
 bool is_of_dialect(Type type, const char *dialect);
 bool is_pointer(Type type);

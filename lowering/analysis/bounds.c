@@ -157,15 +157,14 @@ static Bounds bounds_of_pair(Bounding *in, Op op) {
 }
 
 static Bounds bounds_of_bits(Bounding *in, Op op) {
-  int64_t right;
-  if (!constant_int(operand(op, 1), &right) || right < 0)
-    return (Bounds){};
+  int64_t mask;
   if (is_op(op, "arith.andi"))
-    return (Bounds){"0", number(in, right)};
-  if (right >= MIN(integer_bits(type_of(result(op, 0))), 63))
+    return constant_int(operand(op, 1), &mask) && mask >= 0 ? (Bounds){"0", number(in, mask)}
+                                                            : (Bounds){};
+  if (!shift_factor(op))
     return (Bounds){};
   Bounds left = bounds_of(in, operand(op, 0));
-  const char *factor = number(in, (int64_t)1 << right);
+  const char *factor = number(in, shift_factor(op));
   char sign = is_op(op, "arith.shli") ? '*' : '/';
   if (sign == '/')
     require_natural(in, left.low);

@@ -134,13 +134,6 @@ static Fact fact_of_product(Indices *in, Op op) {
   return multiply_facts(in, left(in, op), right(in, op), width(op));
 }
 
-// 2^count for a constant count of places, or else 0.
-static int64_t shift_factor(Op op) {
-  int64_t count;
-  bool is_known = constant_int(operand(op, 1), &count) && count >= 0 && count < MIN(width(op), 63);
-  return is_known ? (int64_t)1 << count : 0;
-}
-
 static Fact fact_of_left_shift(Indices *in, Op op) {
   if (!shift_factor(op))
     return give_up(in, op);

@@ -2,11 +2,12 @@
 
 #include "lowering/analysis/alignment.h"
 #include "lowering/analysis/freedom.h"
+#include "lowering/analysis/origins.h"
 #include "lowering/analysis/usage.h"
 
 Op shared_declaration(Op use) {
-  const char *name = string_of(attr(use, is_op(use, "memref.get_global") ? "name" : "global_name"));
-  return name ? find_symbol(parent_op(enclosing_function(use)), name) : use;
+  Op global = global_behind(result(use, 0));
+  return IS_NULL(global) ? use : global;
 }
 
 static int64_t bounded(int64_t size) {

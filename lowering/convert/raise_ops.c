@@ -115,10 +115,8 @@ static void raise_constant(Builder *b, Op op, const char *name) {
 
 // Raised sums and products have lost the flags that could make them poison.
 static bool makes_no_poison(Op op) {
-  int64_t count;
   if (IS_ONE_OF(op, "arith.shli", "arith.shrsi", "arith.shrui"))
-    return constant_int(operand(op, 1), &count) && count >= 0 &&
-           count < integer_bits(type_of(result(op, 0)));
+    return shift_factor(op);
   return in_dialect(op, "gpu") ||
          IS_ONE_OF(op, "arith.constant", "arith.addi", "arith.subi", "arith.muli", "arith.divsi",
                    "arith.divui", "arith.remsi", "arith.remui", "arith.andi", "arith.minsi",

@@ -1,6 +1,8 @@
 #include "lowering/decide/atomic_targets.h"
 
 #include "dialects/effects.h"
+#include "lowering/analysis/freedom.h"
+#include "lowering/analysis/origins.h"
 #include "lowering/analysis/shared_memory.h"
 #include "lowering/analysis/usage.h"
 #include "lowering/convert/device_builder.h"
@@ -83,11 +85,21 @@ static bool has_stray_pointers(Variant *v) {
   return false;
 }
 
+// A raw pointer may point at one.
+static bool names_global_variable(Variant *v) {
+  EACH (op, reachable_ops(v->arena, v->entry))
+    if (IS_ONE_OF(*op, "llvm.mlir.addressof", "memref.get_global") &&
+        !is_module_shared_memory(*op) && space_of_origin(result(*op, 0)) != SPACE_CONSTANT)
+      return true;
+  return false;
+}
+
 static bool is_kept_apart(Variant *v, const Target *target) {
   const Argument *own = target->argument;
   if (is_restricted(target->pointer))
     return true;
-  if (has_stray_pointers(v) || (own->kind == ARGUMENT_ARRAY && !own->is_bounded))
+  if (has_stray_pointers(v) ||
+      (own->kind == ARGUMENT_ARRAY ? !own->is_bounded : names_global_variable(v)))
     return false;
   Strings conditions = {};
   for (int i = 0; i < parameter_count(v->entry); i++) {
@@ -187,8 +199,7 @@ Targets find_atomic_targets(Indices *in, int axis) {
       continue;
     Op first = target.atomics.items[0];
     if (!is_kept_apart(v, &target))
-      report(v->c, SEVERITY_DECLINED, first,
-             "atomics not combined: another argument may overlap %s",
+      report(v->c, SEVERITY_DECLINED, first, "atomics not combined: other accesses may overlap %s",
              describe_argument(v->arena, target.argument));
     else if (suits_registers(in, &target, axis) || plan_table(in, &target, available))
       PUSH(v->arena, targets, target);

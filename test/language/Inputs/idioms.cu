@@ -30,6 +30,13 @@ KERNEL relax(int *u, int colour, int rows, int columns) {
 
 KERNEL sum(int *total, const int *x) { __atomic_fetch_add(total, x[ID(x)], __ATOMIC_RELAXED); }
 
+extern __attribute__((shared)) int spare[];
+KERNEL count_with_spare(int *__restrict__ bins, const unsigned char *keys) {
+  spare[threadIdx.x] = keys[ID(x)];
+  __syncthreads();
+  __atomic_fetch_add(&bins[spare[threadIdx.x ^ 1]], 1, __ATOMIC_RELAXED);
+}
+
 KERNEL count(int *__restrict__ bins, const int *keys) {
   __atomic_fetch_add(&bins[keys[ID(x)]], 1, __ATOMIC_RELAXED);
 }
