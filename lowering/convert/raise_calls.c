@@ -31,13 +31,36 @@ static const char *math_op(Arena *arena, const char *function, int operands) {
   return operands == 1 + is_binary && !equal(op, "math.exp10") ? op : nullptr;
 }
 
-static bool works_on_one_float_type(Op call) {
-  if (result_count(call) != 1 || !mlirTypeIsAFloat(type_of(result(call, 0))))
+// CUDA's `min`, `max` and `abs` of integers are calls too.
+static const char *integer_op(const char *function, int operands) {
+  static const struct {
+    const char *narrow, *wide, *op;
+    int operands;
+  } functions[] = {
+      {"__nv_min", "__nv_llmin", "arith.minsi", 2},
+      {"__nv_max", "__nv_llmax", "arith.maxsi", 2},
+      {"__nv_umin", "__nv_ullmin", "arith.minui", 2},
+      {"__nv_umax", "__nv_ullmax", "arith.maxui", 2},
+      {"__nv_abs", "__nv_llabs", "math.absi", 1},
+  };
+  for (int i = 0; i < COUNT(functions); i++)
+    if (operands == functions[i].operands &&
+        (equal(function, functions[i].narrow) || equal(function, functions[i].wide)))
+      return functions[i].op;
+  return nullptr;
+}
+
+static bool works_on_one_type(Op call) {
+  if (result_count(call) != 1)
     return false;
   for (int i = 0; i < operand_count(call); i++)
     if (!SAME(type_of(operand(call, i)), type_of(result(call, 0))))
       return false;
   return true;
+}
+
+static bool works_on_one_float_type(Op call) {
+  return works_on_one_type(call) && mlirTypeIsAFloat(type_of(result(call, 0)));
 }
 
 static void replace_by(Builder *b, Op call, const char *name, Values operands, NamedAttrs attrs) {
@@ -52,10 +75,13 @@ void raise_call(Builder *b, Op call) {
                ATTRS({"callee", attr(call, "callee")}));
     return;
   }
-  if (IS_NULL(callee) || !IS_NULL(defined_callee(call)) || !works_on_one_float_type(call))
+  if (IS_NULL(callee) || !IS_NULL(defined_callee(call)) || !works_on_one_type(call))
     return;
-  const char *function = symbol_name(callee),
-             *op = math_op(b->arena, function, operand_count(call));
+  const char *function = symbol_name(callee), *op = nullptr;
+  if (integer_bits(type_of(result(call, 0))))
+    op = integer_op(function, operand_count(call));
+  else if (works_on_one_float_type(call))
+    op = math_op(b->arena, function, operand_count(call));
   if (op && starts_with(function, LIBDEVICE_PREFIX "fast_"))
     set_attr(call, "fastmathFlags", parse_attr(b, "#llvm.fastmath<afn>"));
   if (op)

@@ -7,6 +7,7 @@
 #include "dialects/clone.h"
 #include "dialects/effects.h"
 #include "dialects/storage.h"
+#include "lowering/analysis/bounds.h"
 #include "lowering/analysis/freedom.h"
 #include "lowering/analysis/usage.h"
 #include "lowering/convert/device_builder.h"
@@ -229,6 +230,26 @@ static bool shares_memory(Variant *v) {
          !IS_NULL(module_shared_memory_in(v->arena, v->entry));
 }
 
+// C reaches `sums[2 * k + 1]`, or a field of a struct, in several steps. A table needs one index.
+static void index_in_one_step(Variant *v, Op atomic) {
+  Builder b = builder_before(v->arena, atomic);
+  Type element = type_of(result(atomic, 0));
+  Address address = address_of(v->arena, operand(atomic, 0));
+  int64_t bytes = layout_of(&b, element).size;
+  bool is_whole = address.bytes % bytes == 0;
+  EACH (step, address.steps)
+    is_whole &= step->scale % bytes == 0 && is_analysed(type_of(step->index));
+  if (!is_whole || !argument_behind(v, address.root) || array_behind(v, address.root) ||
+      !SAME(type_of(address.root), type_of(operand(atomic, 0))))
+    return;
+  Value index = index_constant(&b, address.bytes / bytes);
+  EACH (step, address.steps)
+    index = addi(
+        &b, index,
+        muli(&b, resize(&b, step->index, index_type(&b)), index_constant(&b, step->scale / bytes)));
+  mlirOperationSetOperand(atomic, 0, offset_pointer(&b, address.root, element, index));
+}
+
 static Status combine(Variant *v) {
   Ops atomics = {};
   EACH (op, reachable_ops(v->arena, v->entry))
@@ -245,6 +266,9 @@ static Status combine(Variant *v) {
     return decline(v->c, constraint.op, "atomics not combined: %s", constraint.reason);
   if (starts_with(v->block[0], "block.") || !is_large_launch(v, FEWEST_THREADS))
     return decline(v->c, atomics.items[0], "atomics not combined: the grid is too small to gain");
+  EACH (atomic, ops_in(v->arena, v->entry, "llvm.atomicrmw"))
+    index_in_one_step(v, *atomic);
+  erase_dead_ops(v->arena, v->entry);
   Indices in = analyse_indices(v);
   int axis = axis_to_repeat(&in, atomics);
   Targets targets = find_atomic_targets(&in, axis);

@@ -41,6 +41,19 @@ KERNEL count(int *__restrict__ bins, const int *keys) {
   __atomic_fetch_add(&bins[keys[ID(x)]], 1, __ATOMIC_RELAXED);
 }
 
+struct Bin {
+  int spare, count, total;
+};
+
+KERNEL count_in_structs(Bin *__restrict__ bins, const int *keys) {
+  Bin *bin = bins + 100 + (keys[ID(x)] - 100);
+  __atomic_fetch_add(&bin->count, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&bin->total, 2, __ATOMIC_RELAXED);
+}
+
+extern "C" __attribute__((device)) int __nv_min(int, int), __nv_abs(int);
+KERNEL clamp(int *y, const int *x, int last) { y[ID(x)] = __nv_abs(5 - x[__nv_min(ID(x), last)]); }
+
 KERNEL count_bytes(int *bins, const unsigned char *keys) {
   __atomic_fetch_add(&bins[keys[ID(x)]], 1, __ATOMIC_RELAXED);
 }
