@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import torch  # type: ignore[import-not-found, unused-ignore]
 from kernels import torch_forms
-from kernels.held_out import torch_forms as held_out_forms
 
 from .case import Array, Scalar
 from .measure import TORCH, Result, Trial
@@ -32,10 +31,9 @@ def tensor_at(pointer: int, array: Array, on_gpu: bool) -> torch.Tensor:
 
 def measure_torch(trial: Trial) -> Result | None:
     case, on_gpu = trial.job.case, bool(trial.machine.arch)
-    forms = held_out_forms if case.held_out else torch_forms
-    if case.name not in forms.__dict__:
+    if case.name not in torch_forms.__dict__:
         return None
-    form = forms.__dict__[case.name]
+    form = torch_forms.__dict__[case.name]
     tensors = {i: tensor_at(trial.pointers[i], a, on_gpu) for i, a in trial.launch.arrays.items()}
     fresh = [i for i, array in trial.outputs.items() if array.role == "out"]
     inputs = [

@@ -1,1 +1,1 @@
-"""The benchmark's kernels: NAME.mlir, NAME.cu, and their launches in suite.py."""
+"""The benchmark's kernels: NAME.mlir, NAME.cu, and their launches, which suite.py collects."""

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> a, int factor, int rows, int columns, I channels, I height,
        I width) {

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<int> most, In<int> a, In<int> b, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

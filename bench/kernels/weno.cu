@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 #define U(i, j) u[(j) * (nx + 4) + (i)]
 

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 __device__ float flux(float q, float h) { return q * q / h + 4.905f * h * h; }
 

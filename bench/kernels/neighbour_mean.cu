@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<int> starts, In<int> neighbours, In<float> features, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<int> c, In<int> a, I n) {
   __shared__ int running[256];

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> sums, Out<int> counts, In<float> points, In<int> labels, I n) {
   I i = GLOBAL_ID(x);

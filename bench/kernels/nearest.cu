@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<int> c, In<float> points, In<float> sites, I n, I m) {
   I i = GLOBAL_ID(x);

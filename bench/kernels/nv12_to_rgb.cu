@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 __device__ uint8_t to_byte(int fixed) { return min(max((fixed + 128) >> 8, 0), 255); }
 

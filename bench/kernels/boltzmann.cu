@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 __device__ float relax(float f, float share, float along, float speed2, float omega) {
   float equilibrium = share * (1 + 3 * along + 4.5f * along * along - 1.5f * speed2);

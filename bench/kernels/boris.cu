@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> x, Out<double> y, Out<double> z, Out<double> vx, Out<double> vy, Out<double> vz,
        In<double> ex, In<double> ey, In<double> ez, double kick, double t, double dt, I n) {

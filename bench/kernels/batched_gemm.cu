@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> c, In<double> a, In<double> b, double alpha, double beta, I nz, I ny, I nx,
        I nk) {

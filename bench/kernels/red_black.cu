@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> u, In<double> f, double omega, int colour, I nz, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y), z = GLOBAL_ID(z);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> px, In<float> py, In<float> field, I n, I ny, I nx) {
   I i = GLOBAL_ID(x);

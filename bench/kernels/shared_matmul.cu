@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> a, In<float> b, I ny, I nx, I nk) {
   __shared__ float a_tile[16][16], b_tile[16][16];

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 #define AHEAD(a, s) (1.125f * (a[i + s] - a[i]) - (a[i + 2 * s] - a[i - s]) * (1.f / 24))
 #define BEHIND(a, s) (1.125f * (a[i] - a[i - s]) - (a[i + s] - a[i - 2 * s]) * (1.f / 24))
