@@ -47,6 +47,7 @@ static const struct {
     {STAGE_GPU, "coarsen-threads"},
     {STAGE_GPU, "hoist-allocas"}, // out of the tests that coarsening adds
     {STAGE_GPU, "unroll-long-loops"},
+    {STAGE_GPU, "batch-branches"},
     {STAGE_GPU, "widen-accesses"},
     {STAGE_GPU, "sum-bytes"},
     {STAGE_GPU, "stage-rows"},

@@ -150,6 +150,9 @@ Point middle_of_launch(Variant *v) {
   for (int kind = GLOBAL_ID; kind <= BLOCK_ID; kind++)
     for (int axis = 0; axis < 3; axis++)
       point.ids[kind][axis] = peek(v, "%s", id_count(v, (AtomKind)kind, axis)) / 32 * 16;
+  // Off the diagonal, where a[x] and a[y] would look like one element.
+  for (int axis = 1; axis < 3; axis++)
+    point.ids[GLOBAL_ID][axis] -= point.ids[GLOBAL_ID][axis] / 128 * 16 * axis;
   return point;
 }
 

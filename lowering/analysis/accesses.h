@@ -41,7 +41,7 @@ bool is_gathered(Form address);
 bool has_own_hint(Arena *arena, const Access *access); // other than `readonly`
 void add_hint(Arena *arena, const Access *access, const char *hint);
 
-// A thread in the middle of the variant's sample launch, whose ids are all multiples of 16 or 0.
+// A thread near the middle of the variant's sample launch, whose ids are all multiples of 16 or 0.
 Point middle_of_launch(Variant *v);
 
 // How far the address moves, in the sample, when an id grows by one or a loop takes a turn.

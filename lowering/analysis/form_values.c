@@ -49,6 +49,11 @@ Value build_form(Indices *in, Builder *b, Form form) {
 }
 
 static int64_t sample_unknown(const Atom *atom, const Point *point) {
+  if (atom->choice) {
+    int64_t difference = sample_form(atom->choice->difference, point);
+    return sample_form(
+        atom->choice->sides[atom->choice->is_equality ? difference == 0 : difference >= 0], point);
+  }
   uint64_t hash = (uint64_t)atom->number;
   for (int axis = 0; axis < 3; axis++)
     for (int kind = GLOBAL_ID; kind <= BLOCK_ID && atom->varies & (1U << axis); kind++)

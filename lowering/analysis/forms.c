@@ -224,6 +224,14 @@ bool is_geometric(Form form) {
   return !is_too_complex(form);
 }
 
+bool is_predictable(Form form) {
+  EACH (term, terms_of(form))
+    EACH_FACTOR (factor, term)
+      if (factor->kind == UNKNOWN && !factor->choice)
+        return false;
+  return true;
+}
+
 unsigned form_varies(Form form) {
   unsigned varies = is_too_complex(form) ? WITH_ANYTHING : 0;
   EACH (term, terms_of(form))

@@ -36,6 +36,14 @@ typedef struct Range {
   int64_t low, high; // both included
 } Range;
 
+// One of two forms, by whether `difference >= 0`, or `== 0`, holds.
+typedef struct Choice {
+  Form difference;
+  bool is_equality;
+  Form sides[2]; // where it fails, and where it holds
+  int count;     // of the choices in it, with itself
+} Choice;
+
 // Stands for an integer, with no wrapping.
 typedef struct Atom {
   AtomKind kind;
@@ -49,6 +57,7 @@ typedef struct Atom {
   Range range;
   const char *magnitude; // a formula that bounds its absolute value, or null
   int64_t sample;        // INVARIANT only: its value in the variant's sample
+  const Choice *choice;  // UNKNOWN only: what it equals, if that much is known
 } Atom;
 
 typedef struct Term {
@@ -98,6 +107,7 @@ Form divide_form(Algebra *algebra, Form form, Form divisor, Form *rest);
 bool is_invariant(Form form);            // it has only INVARIANT atoms
 bool mentions(Form form, AtomKind kind); // directly, not inside another atom
 bool is_geometric(Form form);            // it follows from thread ids and invariants alone
+bool is_predictable(Form form);          // each unknown value that it mentions is a choice
 unsigned form_varies(Form form);
 Range form_range(Form form); // all of int64 if it may leave that
 

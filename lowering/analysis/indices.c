@@ -54,6 +54,34 @@ static Fact unknown(Indices *in, Value value, Range range, const char *magnitude
                       magnitude);
 }
 
+// Choices among choices would take exponential time to sample, so these stop at a few.
+static int choices_in(Form form) {
+  int count = 0;
+  EACH (term, terms_of(form))
+    EACH_FACTOR (factor, term)
+      count += choices_in(factor->left) + choices_in(factor->right) +
+               (factor->choice ? factor->choice->count : 0);
+  return count;
+}
+
+// `fact` is that of an unknown value.
+static Fact with_choice(Indices *in, Fact fact, Choice choice) {
+  enum { MOST_CHOICES = 8 };
+  Atom *atom = (Atom *)as_atom(fact.form);
+  choice.count =
+      1 + choices_in(choice.difference) + choices_in(choice.sides[0]) + choices_in(choice.sides[1]);
+  if (atom && choice.count <= MOST_CHOICES) {
+    Choice *kept = NEW(in->v->arena, Choice, 1);
+    *kept = choice;
+    atom->choice = kept;
+  }
+  return fact;
+}
+
+static bool may_be_choice(Indices *in, Op op) {
+  return in->v->sample && !(value_varies(in, result(op, 0)) & WITH_DATA);
+}
+
 // ---- Thread ids
 
 const char *id_op_name(AtomKind kind) {
@@ -199,8 +227,8 @@ static Fact quotient_of(Indices *in, Fact dividend, Form divisor, bool is_nonneg
   // Whole multiples come out: (4*x + 5) / 2 is 2*x + 2.
   Form rest, whole = divide_form(&in->algebra, dividend.form, divisor, &rest);
   Fact fact = {whole, range, true};
-  if (!divisor.sum && !rest.sum && rest.constant >= 0 && range_fits(form_range(whole), 64)) {
-    fact.form = plus_constant(whole, rest.constant / least);
+  if (!divisor.sum && !rest.sum && range_fits(form_range(whole), 64)) {
+    fact.form = plus_constant(whole, rest.constant / least - (rest.constant % least < 0));
     return fact;
   }
   Form rounded = round_within_tile(in, dividend.form, divisor);
@@ -223,11 +251,29 @@ static Fact remainder_of(Indices *in, Fact dividend, Form divisor, bool is_nonne
                 magnitude_of(in, divisor)};
 }
 
+// One that rounds towards zero, of a dividend that may be negative.
+static Fact signed_quotient(Indices *in, Op op, Form divisor) {
+  if (!is_op(op, "arith.divsi") || !may_be_choice(in, op))
+    return give_up(in, op);
+  Fact dividend = exact_fact_of(in, operand(op, 0));
+  Form raised = add_forms(&in->algebra, dividend.form, plus_constant(divisor, -1));
+  if (!form_fits(in, raised, 64))
+    return give_up(in, op);
+  int64_t least = MAX(1, form_range(divisor).low);
+  Range range = {MIN(0, dividend.range.low) / least, MAX(0, dividend.range.high) / least};
+  return with_choice(in, unknown(in, result(op, 0), range, value_magnitude(in, dividend)),
+                     (Choice){dividend.form,
+                              false,
+                              {quotient_of(in, exact(raised), divisor, false).form,
+                               quotient_of(in, dividend, divisor, false).form}});
+}
+
 static Fact fact_of_division(Indices *in, Op op) {
   Form divisor = exact_form_of(in, operand(op, 1));
-  if (!form_is_nonnegative(in, plus_constant(divisor, -1)) ||
-      !value_is_nonnegative(in, operand(op, 0)))
+  if (!form_is_nonnegative(in, plus_constant(divisor, -1)))
     return give_up(in, op);
+  if (!value_is_nonnegative(in, operand(op, 0)))
+    return signed_quotient(in, op, divisor);
   Fact dividend = exact_fact_of(in, operand(op, 0));
   if (IS_ONE_OF(op, "arith.remsi", "arith.remui"))
     return remainder_of(in, dividend, divisor, true);
@@ -340,7 +386,15 @@ static Fact fact_of_select(Indices *in, Op op) {
     return give_up(in, op);
   Fact a = exact_fact_of(in, operand(op, 1)), b = exact_fact_of(in, operand(op, 2));
   Range range = {MIN(a.range.low, b.range.low), MAX(a.range.high, b.range.high)};
-  return unknown(in, result(op, 0), range, larger_magnitude(in, a, b));
+  Fact fact = unknown(in, result(op, 0), range, larger_magnitude(in, a, b));
+  Comparison test;
+  if (!may_be_choice(in, op) || !comparison_of(in, defining_op(operand(op, 0)), &test))
+    return fact;
+  return with_choice(
+      in, fact,
+      (Choice){test.difference,
+               test.is_equality,
+               {test.is_negated ? a.form : b.form, test.is_negated ? b.form : a.form}});
 }
 
 // LLVM computes an index that a loop needs on both sides of the test around that loop.

@@ -86,5 +86,6 @@ typedef struct Point {
   int64_t turn;                 // of every loop
 } Point;
 
-// An unknown value is taken to be far from any other, and to change with all that it may.
+// An unknown value that is no choice is taken to be far from any other, and to change with all that
+// it may.
 int64_t sample_form(Form form, const Point *point);

@@ -26,26 +26,29 @@ void inline_region(Arena *arena, Op op) {
   replace_op(op, splice_block(&b, region_block(op, 0)));
 }
 
-static bool hoist(Value value, Op place, int depth) {
+static bool hoist(Value value, Op place, MayMove *may_move, void *context, int depth) {
   Op op = defining_op(value),
      owner = IS_NULL(op) ? mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value)) : op;
   bool is_later = !IS_NULL(op) && SAME(mlirOperationGetBlock(op), mlirOperationGetBlock(place)) &&
                   !mlirOperationIsBeforeInBlock(op, place);
   if (!is_later && !is_inside(owner, place))
     return true;
-  if (IS_NULL(op) || SAME(op, place) || depth == 0 || region_count(op) || effects_of(op))
+  if (IS_NULL(op) || SAME(op, place) || depth == 0 || region_count(op) ||
+      (effects_of(op) && !(may_move && is_later && may_move(context, op))))
     return false;
   for (int i = 0; i < operand_count(op); i++)
-    if (!hoist(operand(op, i), place, depth - 1))
+    if (!hoist(operand(op, i), place, may_move, context, depth - 1))
       return false;
   mlirOperationMoveBefore(op, place);
   return true;
 }
 
-bool hoist_before(Value value, Op place) {
+bool hoist_with(Value value, Op place, MayMove *may_move, void *context) {
   enum { LONGEST_CHAIN = 60 };
-  return hoist(value, place, LONGEST_CHAIN);
+  return hoist(value, place, may_move, context, LONGEST_CHAIN);
 }
+
+bool hoist_before(Value value, Op place) { return hoist_with(value, place, nullptr, nullptr); }
 
 void rename_terminator(Arena *arena, Op op, const char *name) {
   Builder b = builder_before(arena, op);

@@ -18,6 +18,10 @@ void inline_region(Arena *arena, Op op);
 // they follow `place` or lie inside it.
 bool hoist_before(Value value, Op place);
 
+// The same, but it also moves the ops with effects that follow `place`, if `may_move` agrees.
+typedef bool MayMove(void *context, Op op);
+bool hoist_with(Value value, Op place, MayMove *may_move, void *context);
+
 // Puts the op `name`, with the same operands, in place of the terminator `op`.
 void rename_terminator(Arena *arena, Op op, const char *name);
 

@@ -10,7 +10,7 @@ static int64_t lane_stride(const Workload *work, const Access *access) {
 // An access whose neighbours along x lie close enough to share wide ones.
 static bool is_dense(const Workload *work, const Access *access) {
   int64_t stride = lane_stride(work, access);
-  return stride > 0 && stride <= 8 * access->bytes && !mentions(access->address, UNKNOWN);
+  return stride > 0 && stride <= 8 * access->bytes && is_predictable(access->address);
 }
 
 const Access *leading_access(const Workload *work) {

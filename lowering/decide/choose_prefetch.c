@@ -18,7 +18,7 @@ static int64_t thread_stride(const Access *access, Point point, int axis) {
 static const char *hint_for(Variant *v, const Access *load, Point point) {
   // Rows of unknown length may end at once, and a hint of the user's own stays alone.
   if (load->is_store || !load->is_readonly || has_own_hint(v->arena, load) ||
-      mentions(load->address, UNKNOWN) || thread_stride(load, point, 0) < 2L * LINE_BYTES)
+      !is_predictable(load->address) || thread_stride(load, point, 0) < 2L * LINE_BYTES)
     return nullptr;
   int64_t per_turn = llabs(stride_along(load, point, PROGRESS, 0)),
           per_row = thread_stride(load, point, 1);

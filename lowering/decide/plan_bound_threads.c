@@ -10,6 +10,7 @@
 
 enum {
   FEWEST_BLOCKS = 512,
+  MOST_MERGED_BLOCKS = 8,        // each has addresses of its own, which take registers
   MOST_MERGED_BYTES = 40 * 1024, // of shared memory, so that several blocks fit a multiprocessor
   BYTES_IN_FLIGHT = 32,
   STORE_WEIGHT = 3, // of a line that is written in part, against one that is read so
@@ -77,7 +78,7 @@ static Tile tile_for_width(const Workload *work) {
 static Tile tile_for_reuse(const Workload *work) {
   Variant *v = work->in->v;
   Tile tile = {THREAD_ID, {1, 1, 1}, 1};
-  while (has_room_for(v, 2 * copies_in(&tile), WARP_THREADS)) {
+  while (has_room_for(v, 2 * copies_in(&tile), work->has_loop ? WARP_THREADS : 2 * WARP_THREADS)) {
     Tile best = tile;
     double least = cost_of(work, &tile, false).accesses * WORTHWHILE;
     for (int axis = 2; axis >= 0; axis--) {
@@ -95,6 +96,13 @@ static Tile tile_for_reuse(const Workload *work) {
     tile = best;
   }
   return tile;
+}
+
+static Tile tile_within(const Workload *work) {
+  if (work->has_loop)
+    return tile_for_reuse(work);
+  Tile wide = tile_for_width(work);
+  return copies_in(&wide) > 1 || waits_often(work->in->v) ? wide : tile_for_reuse(work);
 }
 
 // How much of the work lies in rows that a merged block ends early, and so shares with another.
@@ -132,8 +140,9 @@ static Tile merged_blocks(Indices *in, int copies_within) {
   Workload work = workload_of(in, BLOCK_ID);
   Tile tile = {BLOCK_ID, {1, 1, 1}, 1};
   int64_t loaded = bytes_before_wait(&work) * copies_within;
-  while (loaded && loaded * copies_in(&tile) <
-                       BYTES_IN_FLIGHT * (waits_often(v) && copies_within > 1 ? 2L : 1)) {
+  while (loaded && copies_in(&tile) < MOST_MERGED_BLOCKS &&
+         loaded * copies_in(&tile) <
+             BYTES_IN_FLIGHT * (waits_often(v) && copies_within > 1 ? 2L : 1)) {
     Tile best = tile;
     int blocks = 2 * copies_in(&tile);
     for (int axis = 0; axis < 3; axis++) {
@@ -182,9 +191,7 @@ BoundPlan plan_bound_threads(Indices *in, bool keeps_warps) {
                     {{THREAD_ID, {1, 1, 1}, 1}}};
   Workload work = workload_of(in, THREAD_ID);
   if (!keeps_warps && IS_NULL(barrier_obstacle(in)) && divides_block(v, &asked))
-    plan.within.tile = forced->tile[0] ? asked
-                       : work.has_loop ? tile_for_reuse(&work)
-                                       : tile_for_width(&work);
+    plan.within.tile = forced->tile[0] ? asked : tile_within(&work);
   if (!IS_NULL(plan.merge.obstacle))
     return plan;
   int copies_within = copies_in(&plan.within.tile);

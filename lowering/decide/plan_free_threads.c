@@ -12,15 +12,18 @@ enum {
   MOST_WORDS = 140,
   MOST_WORDS_IN_LOOP = 80,
   MOST_SKEWED_ACCESSES = 16,
+  SHEARED_WIDTH = 4,
   SHORTEST_SKEWED_ROW = 192,
   LARGE_TILE = 16, // whose masks no longer fit the predicate registers
 };
+
+static const double WORTHWHILE = 0.89;
 
 // The share to which doubling a tile must cut its accesses. Once registers run short it must do
 // more, though less so along z, where the tile is finished plane by plane.
 static double share_needed(const Workload *work, Cost cost, int axis) {
   if (cost.live_words <= FEW_WORDS)
-    return work->has_loop ? 0.95 : 0.89;
+    return work->has_loop ? 0.95 : WORTHWHILE;
   return axis == 2 ? 0.86 : 0.78;
 }
 
@@ -96,19 +99,19 @@ static int first_width(const Workload *work) {
 }
 
 // A tile that repeats is on an edge in every lane of a row's last warp, so a tested one should not.
-static void grow_for_latency(const Workload *work, Tile *tile, bool is_aligned, bool may_repeat) {
+static void grow_for_latency(const Workload *work, Tile *tile, bool is_aligned, unsigned axes) {
   if (work->has_loop)
     return;
   int64_t fresh = fresh_bytes(work);
   while (fresh * copies_in(tile) < BYTES_IN_FLIGHT) {
     Tile best = *tile;
     double least = 1e30;
-    for (int axis = !may_repeat; axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
       Tile larger = doubled(*tile, axis);
       Cost cost = cost_of(work, &larger, is_aligned);
       // Repeats need long rows.
       double score = cost.accesses * (axis ? 1 : 1.01);
-      if (score < least &&
+      if (axes & (1U << axis) && score < least &&
           (axis || prefer(work->in->v, "%s >= %d", work->in->v->grid[0],
                           64 * larger.size[0] * larger.repeats)) &&
           can_grow(work, &larger, axis, cost)) {
@@ -140,6 +143,16 @@ static void explain_single(const Workload *work, Plan *plan) {
   }
 }
 
+static bool has_long_rows(const Workload *work, int width) {
+  Variant *v = work->in->v;
+  return prefer(v, "%s >= %d", v->grid[0], TILES_IN_LONG_ROW * width);
+}
+
+static unsigned axes_of(const Tile *tile) {
+  return (tile->size[0] * tile->repeats > 1) | (tile->size[1] > 1) << 1U |
+         (tile->size[2] > 1) << 2U;
+}
+
 // Masks cost registers. An edge tile that runs one by one delays its whole warp, which matters
 // along x.
 static unsigned axes_to_test(const Workload *work, const Plan *plan) {
@@ -147,7 +160,9 @@ static unsigned axes_to_test(const Workload *work, const Plan *plan) {
   const Tile *tile = &plan->tile;
   if (plan->stages_rows || plan->masks_edges)
     return ALL_AXES;
-  if (work->has_loop || (copies_in(tile) == 1 && !(work->wraps && has_threads_for(v, 1))))
+  // An edge tile's atomics would have addresses that `combine-atomics` cannot follow.
+  if (work->has_loop || work->sum_axes & axes_of(tile) ||
+      (copies_in(tile) == 1 && !(work->wraps && has_threads_for(v, 1))))
     return 0;
   if (work->has_clamp || plan->skew_unit || stores_records(work) ||
       (tile->size[0] >= LARGE_TILE && work->accesses.count > FEW_ACCESSES) ||
@@ -155,8 +170,7 @@ static unsigned axes_to_test(const Workload *work, const Plan *plan) {
     return ALL_AXES;
   if (tile->size[1] * tile->size[2] <= 2)
     return 0;
-  return prefer(v, "%s >= %d", v->grid[0], TILES_IN_LONG_ROW * tile->size[0]) ? ALL_AXES
-                                                                              : ALL_AXES & ~1U;
+  return has_long_rows(work, tile->size[0]) ? ALL_AXES : ALL_AXES & ~1U;
 }
 
 // Sharing costs each warp a vote, which pays unless a row has many more warps than a tile has
@@ -180,6 +194,11 @@ static int widest_tile(const Workload *work, const Access *leader) {
   // A transposition cannot be skewed, but half a piece is better than none.
   while (tile.size[0] > 4 && is_crosswise(work) && !has_even_rows(work, leader, tile.size[0]))
     tile.size[0] /= 2;
+  // As for a wide stencil on arrays with a halo, which has better use for its registers.
+  if (tile.size[0] > 2 && !work->has_loop && work->accesses.count > MOST_SKEWED_ACCESSES &&
+      has_even_rows(work, leader, tile.size[0]) && !mostly_even_rows(work, tile.size[0]) &&
+      mostly_even_rows(work, tile.size[0] / 2))
+    tile.size[0] /= 2;
   return tile.size[0];
 }
 
@@ -198,6 +217,11 @@ static bool gains_by_skew(const Workload *work, const Access *leader) {
            cost_of(work, &rows, false).accesses > 0.9 * cost_of(work, &one, false).accesses));
 }
 
+static bool may_skew(const Workload *work, int width) {
+  return width > 1 && !work->has_loop && !is_crosswise(work) && !(work->sum_axes & 1) &&
+         !has_short_rows(work);
+}
+
 // Sets the skew. Returns whether tiles of this width are then aligned in every row.
 static bool align_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
   if (width & (width - 1))
@@ -206,9 +230,43 @@ static bool align_tiles(const Workload *work, const Access *leader, int width, P
     skew_even_rows(work, leader, width, plan);
     return true;
   }
-  return width > 1 && !work->has_loop && !is_crosswise(work) && !work->adds_to_columns &&
-         !has_short_rows(work) && gains_by_skew(work, leader) &&
-         skew_each_row(work, leader, width, plan);
+  return may_skew(work, width) && gains_by_skew(work, leader) &&
+         skew_each_row(work, leader, width, false, plan);
+}
+
+// With narrower elements the rows would lie too far apart, and wider ones gain too little.
+static bool shear_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
+  return leader && leader->bytes * width == WIDEST_ACCESS && width == SHEARED_WIDTH &&
+         !has_even_rows(work, leader, width) && may_skew(work, width) &&
+         work->accesses.count > FEW_ACCESSES && !work->has_atomics && !has_patchy_store(work) &&
+         skew_each_row(work, leader, width, true, plan);
+}
+
+static bool shares_loads(const Workload *work, const Tile *tile) { // between its rows
+  Tile row = {GLOBAL_ID, {tile->size[0], 1, 1}, 1};
+  return cost_of(work, tile, true).accesses < WORTHWHILE * cost_of(work, &row, true).accesses;
+}
+
+// Replaces a plan for uneven rows by one with sheared tiles, if those share enough loads.
+static void try_shear(const Workload *work, const Access *leader, int width, Plan *plan) {
+  Plan sheared = {{GLOBAL_ID, {width, 1, 1}, 1}};
+  if (!shear_tiles(work, leader, width, &sheared))
+    return;
+  grow_for_reuse(work, &sheared.tile, true);
+  Tile pair = doubled(sheared.tile, 1);
+  if (copies_in(&sheared.tile) == width && shares_loads(work, &pair) &&
+      can_grow(work, &pair, 1, cost_of(work, &pair, true)))
+    sheared.tile = pair;
+  double share = cost_of(work, &sheared.tile, true).accesses /
+                 cost_of(work, &plan->tile, plan->skew_unit).accesses;
+
+  int copies = copies_in(&sheared.tile);
+  // A shear puts more tiles on the edges, where large ones are slow.
+  if (copies == width || (!plan->skew_unit && share > 0.7) ||
+      (copies >= LARGE_TILE && !has_long_rows(work, width)))
+    return;
+  sheared.loads_early = sheared.tile.size[2] > 1;
+  *plan = sheared;
 }
 
 static void choose_tile(const Workload *work, Plan *plan) {
@@ -225,11 +283,16 @@ static void choose_tile(const Workload *work, Plan *plan) {
     *tile = repeated; // so that a warp's stores end fewer lines halfway
   if (!is_skewed)
     grow_for_reuse(work, tile, is_aligned);
-  grow_for_latency(work, tile, is_aligned, !is_skewed || work->has_atomics);
+  bool shares_planes = tile->size[2] > 1;
+  grow_for_latency(work, tile, is_aligned,
+                   !is_skewed          ? ALL_AXES
+                   : work->has_atomics ? ALL_AXES & ~work->sum_axes
+                                       : ALL_AXES & ~1U);
   // A thread with dozens of loads needs no tile to keep memory busy, only registers.
-  plan->loads_early = (is_aligned && !is_skewed && tile->size[0] > 1 && tile->size[2] > 1) ||
+  plan->loads_early = (is_aligned && tile->size[0] > 1 && shares_planes) ||
                       (!is_aligned && !work->has_loop && copies_in(tile) == 1 &&
                        work->accesses.count > 2 * MOST_SKEWED_ACCESSES);
+  try_shear(work, leader, width, plan);
 }
 
 static void take_tile(const Workload *work, const Tuning *asked, Plan *plan) {
@@ -237,8 +300,11 @@ static void take_tile(const Workload *work, const Tuning *asked, Plan *plan) {
   const int *size = asked->tile;
   plan->tile =
       (Tile){GLOBAL_ID, {size[0], MAX(1, size[1]), MAX(1, size[2])}, MAX(1, asked->repeats)};
-  bool is_aligned = !leader || align_tiles(work, leader, size[0], plan);
-  plan->loads_early = is_aligned && !plan->skew_unit && size[0] > 1 && size[2] > 1;
+  bool is_aligned = !leader ||
+                    (shares_loads(work, &plan->tile) && shear_tiles(work, leader, size[0], plan)) ||
+                    align_tiles(work, leader, size[0], plan);
+  plan->loads_early =
+      is_aligned && (!plan->skew_unit || plan->is_sheared) && size[0] > 1 && size[2] > 1;
 }
 
 Plan plan_free_threads(Indices *in) {

@@ -22,7 +22,9 @@ typedef struct Plan {
   // aligned. It may differ from row to row.
   Form skew;
   int skew_unit; // 0 if one constant serves all rows
-  Op obstacle;   // what kept the tile at one thread, and why
+  // Its rows are shifted by constants against its first, so that they still share their loads.
+  bool is_sheared;
+  Op obstacle; // what kept the tile at one thread, and why
   const char *reason;
 } Plan;
 

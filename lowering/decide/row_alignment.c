@@ -25,17 +25,35 @@ bool has_even_rows(const Workload *work, const Access *access, int width) {
   return row_residue(work, access, width) >= 0;
 }
 
+bool mostly_even_rows(const Workload *work, int width) {
+  int lead = 0;
+  EACH (access, work->accesses)
+    lead += has_even_rows(work, access, width) ? 1 : -1;
+  return lead > 0;
+}
+
 void skew_even_rows(const Workload *work, const Access *access, int width, Plan *plan) {
   if (stride_along(access, work->middle, GLOBAL_ID, 0) == access->bytes)
     plan->skew = CONSTANT_FORM(row_residue(work, access, width) / access->bytes);
 }
 
-bool skew_each_row(const Workload *work, const Access *access, int width, Plan *plan) {
+Form pitch_along(Indices *in, Form form, int axis) {
+  Form id = atom_form(&in->algebra, id_atom(in, GLOBAL_ID, axis));
+  return divide_form(&in->algebra, form, id, &(Form){});
+}
+
+static bool has_one_pitch(Indices *in, Form form) {
+  return is_invariant(pitch_along(in, form, 1)) && is_invariant(pitch_along(in, form, 2)) &&
+         !mentions(form, QUOTIENT);
+}
+
+bool skew_each_row(const Workload *work, const Access *access, int width, bool shears, Plan *plan) {
   Indices *in = work->in;
   // A long row is aligned to cache lines, since two blocks that share one write it slowly.
   int in_line = MAX(width, (int)(LINE_BYTES / access->bytes));
-  int unit =
-      prefer(in->v, "%s >= %d", in->v->grid[0], LINES_IN_LONG_ROW * in_line) ? in_line : width;
+  int unit = !shears && prefer(in->v, "%s >= %d", in->v->grid[0], LINES_IN_LONG_ROW * in_line)
+                 ? in_line
+                 : width;
   int64_t stride = stride_along(access, work->middle, GLOBAL_ID, 0) / access->bytes;
   Form start = row_start(in, access->address), place, rest;
   if (stride < 1 || (unit & (unit - 1)) || !is_geometric(start) ||
@@ -43,18 +61,19 @@ bool skew_each_row(const Workload *work, const Access *access, int width, Plan *
     return false;
   // With interleaved channels, it takes whole pixels to shift.
   Form skew = divide_form(&in->algebra, (Form){place.sum}, CONSTANT_FORM(stride), &rest);
-  if (rest.sum || !guard(in->v, "%s >= %d", in->v->grid[0], unit))
+  if (rest.sum || (shears && !has_one_pitch(in, skew)) ||
+      !guard(in->v, "%s >= %d", in->v->grid[0], unit))
     return false;
   int64_t period = stride * unit;
   plan->skew = plus_constant(skew, (place.constant % period + period) % period / stride);
   plan->skew_unit = unit;
+  plan->is_sheared = shears;
   return true;
 }
 
 bool has_rows_of_whole_lines(const Workload *work, const Access *access) {
   Indices *in = work->in;
-  Form y = atom_form(&in->algebra, id_atom(in, GLOBAL_ID, 1));
-  Form pitch = divide_form(&in->algebra, row_start(in, access->address), y, &(Form){});
+  Form pitch = pitch_along(in, row_start(in, access->address), 1);
   return !is_invariant(pitch) ||
          prefer(in->v, "(%s) %% %d == 0", form_text(in->v->arena, pitch), LINE_BYTES);
 }

@@ -45,12 +45,20 @@ static void note_loop(Workload *work, Op loop, AtomKind kind) {
   work->unshared_loops |= axes;
 }
 
-static bool wraps_round(Form address) {
+// A quotient that grows large splits an index in two instead.
+static bool wraps_round(Form address, const Point *middle) {
   EACH (term, terms_of(address))
     EACH_FACTOR (factor, term)
-      if (factor->kind == QUOTIENT && factor->right.sum && is_geometric(factor->left))
+      if (factor->kind == QUOTIENT && factor->right.sum && is_geometric(factor->left) &&
+          sample_form(factor->left, middle) / 2 < sample_form(factor->right, middle))
         return true;
   return false;
+}
+
+static bool is_index_choice(Indices *in, Op select) {
+  Form first = form_of(in, operand(select, 1)), second = form_of(in, operand(select, 2));
+  unsigned varies = form_varies(first) | form_varies(second);
+  return is_predictable(first) && is_predictable(second) && varies && varies <= ALL_AXES;
 }
 
 Workload workload_of(Indices *in, AtomKind kind) {
@@ -59,7 +67,7 @@ Workload workload_of(Indices *in, AtomKind kind) {
   EACH (access, accesses_in(in, v->entry))
     if (access->space == SPACE_GLOBAL || access->space == SPACE_SHARED) {
       PUSH(v->arena, work.accesses, *access);
-      work.wraps |= wraps_round(access->address);
+      work.wraps |= wraps_round(access->address, &work.middle);
       work.has_clamp |=
           mentions(access->address, MINIMUM) || mentions(access->address, MAXIMUM) || work.wraps;
     }
@@ -72,16 +80,13 @@ Workload workload_of(Indices *in, AtomKind kind) {
     if (is_op(*op, "llvm.atomicrmw")) {
       unsigned varies = value_varies(in, operand(*op, 0));
       work.has_atomics = true;
-      work.adds_to_columns |= varies == 1 || varies == (1 | 4);
+      work.sum_axes |= varies <= ALL_AXES && (varies & 3) != 3 ? varies : 0;
     }
     work.has_clamp |= effects_of(*op) == VISIBLE && !is_decision(*op);
     // A choice between two indices is a clamp too.
     if (is_op(*op, "arith.select") && integer_bits(type_of(result(*op, 0))) >= 32 &&
         is_analysed(type_of(result(*op, 0))))
-      work.has_clamp |=
-          is_geometric(form_of(in, operand(*op, 1))) &&
-          is_geometric(form_of(in, operand(*op, 2))) &&
-          (form_varies(form_of(in, operand(*op, 1))) || form_varies(form_of(in, operand(*op, 2))));
+      work.has_clamp |= is_index_choice(in, *op);
   }
   return work;
 }

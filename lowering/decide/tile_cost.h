@@ -16,7 +16,7 @@ typedef struct Workload {
   bool has_clamp; // or anything else that matters only at the edges, such as a bounds check
   bool wraps;     // an index is taken modulo a size
   bool has_atomics;
-  bool adds_to_columns;    // an atomic's address follows x, but not every other axis
+  unsigned sum_axes;       // that an atomic's address follows, if it sums along x or y
   unsigned unshared_loops; // the axes along which threads disagree about a loop's turns
   Op unshared_loop, allocation;
 } Workload;

@@ -1,10 +1,11 @@
 // Requires: an entry's ids refer to its geometry, and nothing else will analyse them.
 // Ensures:  where a layer of blocks reads again what the last one read, and L2 cannot hold a whole
 //           layer, blocks run through all of z in one band of y before the next. They may run in
-//           any order, so the result is the same.
+//           any order, so the result is the same. Slow blocks on the far edge run first, not last.
 // Before:   grid (X, Y, Z)
 // After:    grid (X, Z * band, ceildiv(Y, band)); y = id.z * band + id.y % band, z = id.y / band
 #include "lowering/analysis/accesses.h"
+#include "lowering/optimize/edge_tiles.h"
 #include "lowering/optimize/reindex.h"
 #include "runtime/device.h"
 
@@ -22,7 +23,7 @@ typedef LIST(Footprint) Footprints;
 static Footprints footprints_of(Indices *in, Point point) {
   Footprints all = {};
   EACH (access, accesses_in(in, in->v->entry)) {
-    if (access->space != SPACE_GLOBAL || access->loop_depth || mentions(access->address, UNKNOWN))
+    if (access->space != SPACE_GLOBAL || access->loop_depth || !is_predictable(access->address))
       continue;
     int64_t address = sample_form(access->address, &point);
     Footprint *own = nullptr;
@@ -83,38 +84,68 @@ static int choose_band(Variant *v) {
   return band;
 }
 
+// The ops that read a block's place along an axis.
+typedef struct Reads {
+  Ops blocks, threads, sizes;
+} Reads;
+
+static Reads reads_along(Variant *v, int axis) {
+  return (Reads){reads_of(v, "gpu.block_id", axis), reads_of(v, "gpu.global_id", axis),
+                 reads_of(v, "gpu.grid_dim", axis)};
+}
+
+static void renumber_along(Variant *v, Builder *b, Reads reads, int axis, Value id) {
+  replace_reads(reads.blocks, id);
+  replace_reads(reads.threads, addi(b, muli(b, id, gpu_id(b, "gpu.block_dim", axis)),
+                                    gpu_id(b, "gpu.thread_id", axis)));
+  replace_reads(reads.sizes, launch_value(v, b, v->grid[axis]));
+}
+
 static void renumber(Variant *v, int band) {
-  Ops blocks[3], threads[3], sizes[3];
-  for (int axis = 1; axis < 3; axis++) {
-    blocks[axis] = reads_of(v, "gpu.block_id", axis);
-    threads[axis] = reads_of(v, "gpu.global_id", axis);
-    sizes[axis] = reads_of(v, "gpu.grid_dim", axis);
-  }
+  Reads rows = reads_along(v, 1), layers = reads_along(v, 2);
   Builder b = builder_at_entry(v);
-  Value place = gpu_id(&b, "gpu.block_id", 1), rows = index_constant(&b, band);
-  Value ids[3] = {{},
-                  addi(&b, muli(&b, gpu_id(&b, "gpu.block_id", 2), rows),
-                       binary(&b, "arith.remui", place, rows)),
-                  binary(&b, "arith.divui", place, rows)};
-  for (int axis = 1; axis < 3; axis++) {
-    replace_reads(blocks[axis], ids[axis]);
-    replace_reads(threads[axis], addi(&b, muli(&b, ids[axis], gpu_id(&b, "gpu.block_dim", axis)),
-                                      gpu_id(&b, "gpu.thread_id", axis)));
-    replace_reads(sizes[axis], launch_value(v, &b, v->grid[axis]));
-  }
-  run_only_if(&b, cmpi(&b, SLT, ids[1], launch_value(v, &b, v->grid[1])));
+  Value place = gpu_id(&b, "gpu.block_id", 1), height = index_constant(&b, band);
+  Value row = addi(&b, muli(&b, gpu_id(&b, "gpu.block_id", 2), height),
+                   binary(&b, "arith.remui", place, height));
+  renumber_along(v, &b, rows, 1, row);
+  renumber_along(v, &b, layers, 2, binary(&b, "arith.divui", place, height));
+  run_only_if(&b, cmpi(&b, SLT, row, launch_value(v, &b, v->grid[1])));
   const char *bands = format(v->arena, "ceildiv(%s, %d)", v->grid[1], band);
   v->grid[1] = format(v->arena, "%s * %d", grouped(v->arena, v->grid[2]), band);
   v->grid[2] = bands;
 }
 
-static Status band(Variant *v) {
-  if (peek(v, "%s", v->grid[1]) < 2 || peek(v, "%s", v->grid[2]) < 2 ||
-      constraint_of(v->arena, v->entry).freedom == FIXED)
-    return OK;
+// Edge tiles that run one by one would otherwise keep a nearly idle device waiting at the end.
+static void start_at_far_edge(Variant *v) {
+  int axis = peek(v, "%s", v->grid[2]) > 1 ? 2 : 1;
+  bool has_edges = false;
+  EACH (loop, ops_in(v->arena, v->entry, "scf.for"))
+    has_edges |= is_on_edge(*loop);
+  if (!has_edges || peek(v, "%s", v->grid[axis]) < 2)
+    return;
+  Reads reads = reads_along(v, axis);
+  Builder b = builder_at_entry(v);
+  Value id = gpu_id(&b, "gpu.block_id", axis);
+  id = choose(&b, cmpi(&b, EQ, id, index_constant(&b, 0)), launch_value(v, &b, v->grid[axis]), id);
+  renumber_along(v, &b, reads, axis, subi(&b, id, index_constant(&b, 1)));
+}
+
+static int rows_in_band(Variant *v) {
+  if (peek(v, "%s", v->grid[1]) < 2 || peek(v, "%s", v->grid[2]) < 2)
+    return 0;
   int rows = v->c->options.tuning.band ? v->c->options.tuning.band : choose_band(v);
-  if (!rows || !prefer(v, "%s * %d <= %d", grouped(v->arena, v->grid[2]), rows, MAX_GRID_YZ) ||
-      !prefer(v, "%s > %d", v->grid[1], rows))
+  return rows && prefer(v, "%s * %d <= %d", grouped(v->arena, v->grid[2]), rows, MAX_GRID_YZ) &&
+                 prefer(v, "%s > %d", v->grid[1], rows)
+             ? rows
+             : 0;
+}
+
+static Status band(Variant *v) {
+  if (constraint_of(v->arena, v->entry).freedom == FIXED)
+    return OK;
+  int rows = rows_in_band(v);
+  start_at_far_edge(v);
+  if (!rows)
     return OK;
   renumber(v, rows);
   v->c->chosen.band = rows;

@@ -6,6 +6,7 @@
 //           where n % 4 == 0
 #include "dialects/effects.h"
 #include "lowering/analysis/freedom.h"
+#include "lowering/decide/row_alignment.h"
 #include "lowering/optimize/edge_tiles.h"
 #include "lowering/optimize/lockstep.h"
 #include "lowering/optimize/reindex.h"
@@ -40,12 +41,29 @@ static int span_along(const Plan *plan, int axis) {
          (axis ? 1 : tile->repeats);
 }
 
+// The threads that the first tile of a row passes over. Any number gives the right result.
+static Value threads_passed(Indices *in, Builder *b, const Plan *plan) {
+  Value last = index_constant(b, plan->skew_unit - 1);
+  Value passed = build_form(in, b, scale_form(&in->algebra, plan->skew, -1));
+  if (!plan->is_sheared)
+    return andi(b, passed, last);
+  // That of the tile's first row, and a constant for each other. A step back counts as -1.
+  Value shear = index_constant(b, plan->skew_unit / 2 - 1);
+  passed = subi(b, passed, index_constant(b, plan->skew_unit / 2));
+  for (int axis = 1; axis < 3; axis++) {
+    Form pitch = pitch_along(in, plan->skew, axis);
+    Value row = digit(b, gpu_id(b, "gpu.global_id", axis), 1, plan->tile.size[axis]);
+    int64_t step = sample_form(pitch, nullptr) & (plan->skew_unit - 1);
+    passed = addi(b, passed, muli(b, row, build_form(in, b, pitch)));
+    shear = addi(b, shear, muli(b, row, index_constant(b, step)));
+  }
+  return addi(b, andi(b, passed, last), subi(b, last, andi(b, shear, last)));
+}
+
 // The threads that a row's tiles pass over come last in it, so that no position is negative.
 static Value rotate_row(Indices *in, Builder *b, const Plan *plan, Value position) {
   Value extent = launch_value(in->v, b, in->v->grid[0]);
-  Value passed = andi(b, build_form(in, b, scale_form(&in->algebra, plan->skew, -1)),
-                      index_constant(b, plan->skew_unit - 1));
-  return binary(b, "arith.remui", addi(b, position, passed), extent);
+  return binary(b, "arith.remui", addi(b, position, threads_passed(in, b, plan)), extent);
 }
 
 // The new geometry has threads to spare at its edges, which must not run.
@@ -197,7 +215,8 @@ static void explain_plan(Variant *v, const Plan *plan) {
     explain(v->c, v->entry, "each thread does the work of %s, in blocks of %sx%sx%s%s%s", shape,
             v->block[0], v->block[1], v->block[2],
             same_form(plan->skew, CONSTANT_FORM(0)) ? ""
-                                                    : "; tiles are shifted to aligned addresses",
+            : plan->is_sheared ? "; each row of a tile is shifted to aligned addresses"
+                               : "; tiles are shifted to aligned addresses",
             plan->masks_edges    ? ""
             : plan->shares_edges ? "; a warp shares those on an edge"
             : plan->tested_axes  ? "; those on an edge run one by one"

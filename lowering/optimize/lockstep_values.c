@@ -102,6 +102,30 @@ static Value decide_remainder(Lockstep *s, Builder *b, Op op) {
                                                     : result(op, 0);
 }
 
+// A signed division by a power of two is a shift, except at an edge.
+static Value decide_quotient(Lockstep *s, Builder *b, Op op) {
+  int64_t divisor;
+  if (!constant_int(operand(op, 1), &divisor) || divisor < 2 || (divisor & (divisor - 1)) ||
+      value_is_nonnegative(s->in, operand(op, 0)))
+    return result(op, 0);
+  Form dividend = exact_form_of(s->in, operand(op, 0));
+  return decide(s, dividend, false) == 1
+             ? number_value(
+                   s, b,
+                   binary(b, "arith.shrsi", operand(op, 0),
+                          constant(b, type_of(operand(op, 0)), __builtin_ctzll((uint64_t)divisor))))
+             : result(op, 0);
+}
+
+// Decides what happens only at an edge. Gives the op's own result if there is nothing to decide.
+static Value decide_index(Lockstep *s, Builder *b, Op op) {
+  if (IS_ONE_OF(op, "arith.remsi", "arith.remui"))
+    return decide_remainder(s, b, op);
+  if (IS_ONE_OF(op, "arith.minsi", "arith.maxsi", "arith.minui", "arith.maxui"))
+    return decide_extreme(s, op);
+  return is_op(op, "arith.divsi") ? decide_quotient(s, b, op) : result(op, 0);
+}
+
 Value number_value(Lockstep *s, Builder *b, Value value) {
   Op op = defining_op(value);
   Type type = type_of(value);
@@ -115,13 +139,9 @@ Value number_value(Lockstep *s, Builder *b, Value value) {
     return number_comparison(s, b, test, value);
   // Narrow integers are data, and not worth the guards.
   bool is_index = integer_bits(type) >= 32 && is_analysed(type);
-  bool is_remainder = IS_ONE_OF(op, "arith.remsi", "arith.remui");
-  if (is_index &&
-      (is_remainder || IS_ONE_OF(op, "arith.minsi", "arith.maxsi", "arith.minui", "arith.maxui"))) {
-    Value chosen = is_remainder ? decide_remainder(s, b, op) : decide_extreme(s, op);
-    if (!SAME(chosen, value))
-      return chosen;
-  }
+  Value decided = is_index && result_count(op) == 1 ? decide_index(s, b, op) : value;
+  if (!SAME(decided, value))
+    return decided;
   Value simpler = simplified_result(s->in, b, op);
   if (!IS_NULL(simpler))
     return constant_int(simpler, &number) ? number_value(s, b, simpler) : simpler;

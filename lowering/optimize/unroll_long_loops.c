@@ -119,6 +119,10 @@ static bool has_turns_for(const Unrolling *u, int turns) {
   // Where the data sets the length, it is often short, and a small launch has nothing to hide.
   if (form_varies(span) & WITH_DATA)
     return turns <= MOST_TURNS_BY_DATA && is_large_launch(in->v, FEW_THREADS);
+  Point middle = middle_of_launch(in->v);
+  Form length = subtract_forms(&in->algebra, end, first);
+  if (!is_invariant(span) && is_predictable(length) && !(form_varies(length) & WITH_LOOP))
+    return sample_form(length, &middle) / turns >= sample_form(step, &middle);
   return !is_invariant(span) || !is_invariant(step) ||
          prefer(in->v, "%s >= %d * (%s)", form_text(in->v->arena, span), turns,
                 form_text(in->v->arena, step));

@@ -1,10 +1,11 @@
 // Requires: accesses are lowered.
 // Ensures:  in a tuned variant, a loop of a few turns is written out. A size that bounds such a
-//           loop becomes a guard. That includes a window that the edges cut off, and a block
+//           loop becomes a guard. That includes a window that is uneven or cut off, and a block
 //           or a warp that strides along a row.
 // Before:   scf.for %i = 0 to %k { load a[%x + %i] }, launched with %k = 3
 // After:    load a[%x]; load a[%x + 1]; load a[%x + 2] {kernel.guards = ["arg2 == 3"]}
 #include "dialects/clone.h"
+#include "lowering/analysis/spans.h"
 #include "lowering/optimize/loops.h"
 #include "lowering/optimize/simplify_indices.h"
 
@@ -42,21 +43,6 @@ static Turns count_strides(Indices *in, Op loop, int64_t step, int64_t most) {
   return (Turns){count, !guard(v, "%s == %ld", length, count * step)};
 }
 
-// Finds a short invariant that `end - first` does not exceed, where either may be clamped, as in a
-// window that is cut off at the edges.
-static bool is_window(Indices *in, Form first, Form end, Form *span) {
-  *span = subtract_forms(&in->algebra, end, first);
-  if (is_invariant(*span))
-    return sample_form(*span, nullptr) <= MOST_OPTIONAL_TURNS;
-  const Atom *lower = as_atom((Form){first.sum}), *upper = as_atom((Form){end.sum});
-  if (lower && lower->kind == MAXIMUM)
-    return is_window(in, plus_constant(lower->left, first.constant), end, span) ||
-           is_window(in, plus_constant(lower->right, first.constant), end, span);
-  return upper && upper->kind == MINIMUM &&
-         (is_window(in, first, plus_constant(upper->left, end.constant), span) ||
-          is_window(in, first, plus_constant(upper->right, end.constant), span));
-}
-
 static Turns turns_to_write_out(Indices *in, Op loop) {
   Variant *v = in->v;
   int64_t step;
@@ -68,7 +54,7 @@ static Turns turns_to_write_out(Indices *in, Op loop) {
   int64_t most = MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, loop, nullptr).count);
   bool is_cut = !is_invariant(span);
   // A skipped turn's counter must not wrap round to below the end.
-  if (is_cut && !(step == 1 && is_window(in, first, end, &span) &&
+  if (is_cut && !(step == 1 && bound_span(in, MOST_OPTIONAL_TURNS, &span) &&
                   form_fits(in, plus_constant(first, MOST_OPTIONAL_TURNS),
                             integer_bits(type_of(operand(loop, 0))))))
     return count_strides(in, loop, step, most);
