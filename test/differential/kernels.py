@@ -7,10 +7,12 @@ from arrays import LOAD_HINTS, STORE_HINTS, TURNS, Array, Axis, open_array
 from builder import Builder, declarations, indent, names, types
 from dice import Dice
 from expressions import Expressions
-from idioms import IDIOMS
+from idioms import IDIOMS as GENERAL_IDIOMS
+from neighbourhoods import NEIGHBOURHOODS
 from statements import Statements
 from values import AGGREGATES, ATOMICS, F32, F64, FLOATS, I8, I32, I64, INDEX, INTEGERS
 
+IDIOMS = GENERAL_IDIOMS | NEIGHBOURHOODS
 ELEMENTS = [F32] * 5 + [I32] * 4 + [F64, I8] * 2 + INTEGERS + FLOATS
 # A theme starts a kernel on a shape that some optimisation needs, and that chance seldom gives.
 THEMES = {
