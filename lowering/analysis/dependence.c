@@ -14,6 +14,12 @@ static unsigned derive_varies(Indices *in, Value value) {
   }
   if (IS_ONE_OF(op, "gpu.global_id", "gpu.thread_id", "gpu.block_id"))
     return 1U << axis_of(op);
+  if (in->depth < MAX_DEPTH && is_op(op, "scf.if")) {
+    int position = (int)mlirOpResultGetResultNumber(value);
+    return value_varies(in, operand(op, 0)) |
+           value_varies(in, operand(last_op(region_block(op, 0)), position)) |
+           value_varies(in, operand(last_op(region_block(op, 1)), position));
+  }
   if (in->depth >= MAX_DEPTH || region_count(op) || effects_of(op) & ~(READS | MAY_TRAP))
     return WITH_ANYTHING;
   unsigned varies = 0;

@@ -78,8 +78,8 @@ static Fact with_choice(Indices *in, Fact fact, Choice choice) {
   return fact;
 }
 
-static bool may_be_choice(Indices *in, Op op) {
-  return in->v->sample && !(value_varies(in, result(op, 0)) & WITH_DATA);
+static bool may_be_choice(Indices *in, Value value) {
+  return in->v->sample && !(value_varies(in, value) & WITH_DATA);
 }
 
 // ---- Thread ids
@@ -251,17 +251,28 @@ static Fact remainder_of(Indices *in, Fact dividend, Form divisor, bool is_nonne
                 magnitude_of(in, divisor)};
 }
 
+// A signed quotient or remainder of any operands is no larger than its dividend.
+static Fact within_dividend(Indices *in, Op op) {
+  if (!IS_ONE_OF(op, "arith.divsi", "arith.remsi"))
+    return give_up(in, op);
+  Fact dividend = exact_fact_of(in, operand(op, 0));
+  int64_t least = is_op(op, "arith.remsi") ? 1 : right(in, op).range.low;
+  Range range =
+      least > 0 ? (Range){MIN(0, dividend.range.low) / least, MAX(0, dividend.range.high) / least}
+                : ANY_RANGE;
+  return unknown(in, result(op, 0), range, value_magnitude(in, dividend));
+}
+
 // One that rounds towards zero, of a dividend that may be negative.
 static Fact signed_quotient(Indices *in, Op op, Form divisor) {
-  if (!is_op(op, "arith.divsi") || !may_be_choice(in, op))
-    return give_up(in, op);
+  Fact fact = within_dividend(in, op);
+  if (!is_op(op, "arith.divsi") || !may_be_choice(in, result(op, 0)))
+    return fact;
   Fact dividend = exact_fact_of(in, operand(op, 0));
   Form raised = add_forms(&in->algebra, dividend.form, plus_constant(divisor, -1));
   if (!form_fits(in, raised, 64))
-    return give_up(in, op);
-  int64_t least = MAX(1, form_range(divisor).low);
-  Range range = {MIN(0, dividend.range.low) / least, MAX(0, dividend.range.high) / least};
-  return with_choice(in, unknown(in, result(op, 0), range, value_magnitude(in, dividend)),
+    return fact;
+  return with_choice(in, fact,
                      (Choice){dividend.form,
                               false,
                               {quotient_of(in, exact(raised), divisor, false).form,
@@ -271,7 +282,7 @@ static Fact signed_quotient(Indices *in, Op op, Form divisor) {
 static Fact fact_of_division(Indices *in, Op op) {
   Form divisor = exact_form_of(in, operand(op, 1));
   if (!form_is_nonnegative(in, plus_constant(divisor, -1)))
-    return give_up(in, op);
+    return within_dividend(in, op);
   if (!value_is_nonnegative(in, operand(op, 0)))
     return signed_quotient(in, op, divisor);
   Fact dividend = exact_fact_of(in, operand(op, 0));
@@ -381,14 +392,14 @@ static Fact fact_of_extreme(Indices *in, Op op) {
                       range, form_varies(a.form) | form_varies(b.form), larger_magnitude(in, a, b));
 }
 
-static Fact fact_of_select(Indices *in, Op op) {
-  if (is_pointer(type_of(result(op, 0))))
-    return give_up(in, op);
-  Fact a = exact_fact_of(in, operand(op, 1)), b = exact_fact_of(in, operand(op, 2));
+// `value` is `chosen` where the first operand of its op holds, and otherwise `other`.
+static Fact fact_of_choice(Indices *in, Value value, Value chosen, Value other) {
+  Fact a = exact_fact_of(in, chosen), b = exact_fact_of(in, other);
   Range range = {MIN(a.range.low, b.range.low), MAX(a.range.high, b.range.high)};
-  Fact fact = unknown(in, result(op, 0), range, larger_magnitude(in, a, b));
+  Fact fact = unknown(in, value, range, larger_magnitude(in, a, b));
   Comparison test;
-  if (!may_be_choice(in, op) || !comparison_of(in, defining_op(operand(op, 0)), &test))
+  if (!may_be_choice(in, value) ||
+      !comparison_of(in, defining_op(operand(defining_op(value), 0)), &test))
     return fact;
   return with_choice(
       in, fact,
@@ -397,14 +408,22 @@ static Fact fact_of_select(Indices *in, Op op) {
                {test.is_negated ? a.form : b.form, test.is_negated ? b.form : a.form}});
 }
 
+static Fact fact_of_select(Indices *in, Op op) {
+  if (is_pointer(type_of(result(op, 0))))
+    return give_up(in, op);
+  return fact_of_choice(in, result(op, 0), operand(op, 1), operand(op, 2));
+}
+
 // LLVM computes an index that a loop needs on both sides of the test around that loop.
 static Fact fact_of_branch(Indices *in, Op branch, Value value) {
-  intptr_t position = mlirOpResultGetResultNumber(value);
-  Fact first = fact_of(in, operand(last_op(region_block(branch, 0)), (int)position)),
-       second = fact_of(in, operand(last_op(region_block(branch, 1)), (int)position));
-  if (!same_form(first.form, second.form) || !is_geometric(first.form))
-    return unknown(in, value, ANY_RANGE, nullptr);
-  return wrapping(first.form, form_range(first.form), false, bits_of(value));
+  int position = (int)mlirOpResultGetResultNumber(value);
+  Value chosen = operand(last_op(region_block(branch, 0)), position),
+        other = operand(last_op(region_block(branch, 1)), position);
+  Form form = form_of(in, chosen);
+  if (same_form(form, form_of(in, other)) && is_geometric(form))
+    return wrapping(form, form_range(form), false, bits_of(value));
+  return may_be_choice(in, value) ? fact_of_choice(in, value, chosen, other)
+                                  : unknown(in, value, ANY_RANGE, nullptr);
 }
 
 // ---- Pointers

@@ -63,13 +63,38 @@ int64_t longest_record(const Workload *work) {
   return longest;
 }
 
+static bool is_record_store(const Workload *work, const Access *access) {
+  int64_t stride = lane_stride(work, access);
+  return access->is_store && stride > access->bytes && stride <= LINE_BYTES &&
+         WIDEST_ACCESS % stride;
+}
+
 bool stores_records(const Workload *work) {
-  EACH (access, work->accesses) {
-    int64_t stride = lane_stride(work, access);
-    if (access->is_store && stride > access->bytes && stride <= LINE_BYTES &&
-        WIDEST_ACCESS % stride)
+  EACH (access, work->accesses)
+    if (is_record_store(work, access))
+      return true;
+  return false;
+}
+
+bool stores_part_of_records(const Workload *work) {
+  EACH (store, work->accesses) {
+    int64_t stored = 0;
+    EACH (other, work->accesses)
+      stored += other->is_store && other->address.sum == store->address.sum ? other->bytes : 0;
+    if (is_record_store(work, store) && stored < lane_stride(work, store) &&
+        lane_stride(work, store) > WIDEST_ACCESS)
       return true;
   }
+  return false;
+}
+
+bool has_staggered_stores(const Workload *work) {
+  const Access *leader = leading_access(work);
+  EACH (store, work->accesses)
+    if (store->is_store && lane_stride(work, store) == store->bytes && leader &&
+        (sample_form(store->address, &work->middle) ^ sample_form(leader->address, &work->middle)) %
+            WIDEST_ACCESS)
+      return true;
   return false;
 }
 

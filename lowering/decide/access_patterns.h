@@ -22,6 +22,8 @@ int64_t longest_record(const Workload *work);
 
 // Whether threads store several elements side by side, which do not divide a wide access.
 bool stores_records(const Workload *work);
+bool stores_part_of_records(const Workload *work); // which no warp can store together
+bool has_staggered_stores(const Workload *work);   // which no one shift aligns
 
 // Whether an access runs along y, as in a transposition.
 bool is_crosswise(const Workload *work);

@@ -15,6 +15,8 @@ enum {
   FEW_REGISTERS = 32, // with these a multiprocessor is full of threads
   MANY_REGISTERS = 128,
   MOST_REGISTERS = 255,
+  MANY_SUMS = 16,
+  MANY_LOADS = 24,      // whose addresses, beside many sums, would spill from 64 registers
   SPARE_REGISTERS = 10, // beyond the live words
 };
 
@@ -24,12 +26,14 @@ static bool fits_one_wave(Variant *v, int registers) {
                 MULTIPROCESSORS * REGISTERS_PER_MULTIPROCESSOR / registers);
 }
 
-// All that a thread fetches for itself in one turn should be under way at once.
-static int words_loaded(Indices *in, Op loop) {
+// All that a thread fetches for itself in one turn should be under way at once. `may_vary` is
+// WITH_LOOP to count all loads, or 0 for those that LLVM will move out of the loop.
+static int words_loaded(Indices *in, Op loop, unsigned may_vary) {
   int64_t bytes = 0;
   EACH (access, accesses_in(in, loop))
     bytes += !access->is_store && access->space == SPACE_GLOBAL &&
-                     value_varies(in, access->pointer) & ALL_AXES
+                     value_varies(in, access->pointer) & ALL_AXES &&
+                     !(value_varies(in, access->pointer) & WITH_LOOP & ~may_vary)
                  ? access->bytes
                  : 0;
   return (int)MIN(bytes / 4, MOST_REGISTERS);
@@ -39,17 +43,21 @@ static int words_loaded(Indices *in, Op loop) {
 static int registers_for(Indices *in) {
   Variant *v = in->v;
   bool has_loop = false, loads_early = has_attr(v->entry, "kernel.loads_early");
-  int words = 0;
+  int words = 0, hoisted = 0;
+  bool is_crowded = false;
   EACH (loop, ops_in(v->arena, v->entry, "scf.for"))
     if (!is_on_edge(*loop) && is_innermost_loop(*loop)) {
       has_loop = true;
-      words = MAX(words, words_loaded(in, *loop));
+      words = MAX(words, words_loaded(in, *loop, WITH_LOOP));
+      hoisted = MAX(hoisted, words_loaded(in, *loop, 0));
+      is_crowded |= result_count(*loop) >= MANY_SUMS &&
+                    ops_in(v->arena, *loop, "llvm.load").count > MANY_LOADS;
     }
   if (!has_loop && !loads_early)
     return 0;
-  int live = most_live_words(in);
+  int live = most_live_words(in) + hoisted;
   if (!has_loop) // where ptxas has room to find an order with fewer live values
-    return live <= 2 * FEW_REGISTERS && words_loaded(in, v->entry) < 2 * FEW_REGISTERS
+    return live <= 2 * FEW_REGISTERS && words_loaded(in, v->entry, WITH_LOOP) < 2 * FEW_REGISTERS
                ? 2 * FEW_REGISTERS
            : live <= MANY_REGISTERS * 5 / 4 - SPARE_REGISTERS ? MANY_REGISTERS
                                                               : MOST_REGISTERS;
@@ -57,7 +65,7 @@ static int registers_for(Indices *in) {
   if (is_light && !loads_early && fits_one_wave(v, FEW_REGISTERS) &&
       !fits_one_wave(v, 2 * FEW_REGISTERS))
     return 0;
-  if (live + SPARE_REGISTERS <= 2 * FEW_REGISTERS && !loads_early &&
+  if (live + SPARE_REGISTERS <= 2 * FEW_REGISTERS && !is_crowded && !loads_early &&
       !fits_one_wave(v, MANY_REGISTERS))
     return 2 * FEW_REGISTERS;
   return MAX(words, live) + SPARE_REGISTERS <= MANY_REGISTERS ? MANY_REGISTERS : MOST_REGISTERS;

@@ -9,6 +9,7 @@ enum {
   FEW_ACCESSES = 4,
   MOST_ACCESSES = 400, // past which a thread has enough in flight, and planning would take long
   FEWEST_STAGED_THREADS = 1 << 11,
+  MOST_SLOW_WORDS = 8, // in a wide tile, past which arithmetic is the limit
   MOST_WORDS = 140,
   MOST_WORDS_IN_LOOP = 80,
   MOST_SKEWED_ACCESSES = 16,
@@ -36,8 +37,10 @@ static int most_words(const Workload *work, const Tile *tile) {
 static bool can_grow(const Workload *work, const Tile *tile, int axis, Cost cost) {
   Variant *v = work->in->v;
   int span = tile->size[axis] * (axis ? 4 : tile->repeats * WARP_THREADS / 2);
-  return !(work->unshared_loops & (1U << axis)) &&
+  return !((work->unshared_loops | (work->has_loop ? work->divided_axes : 0)) & (1U << axis)) &&
          is_affordable(work, tile, cost, most_words(work, tile)) &&
+         (copies_in(tile) <= 2 * LARGE_TILE || work->has_loop ||
+          work->accesses.count <= FEW_ACCESSES) &&
          (prefer(v, "%s >= %d", v->grid[axis], span) ||
           (axis &&
            prefer(v, "%s %% %d == 0", grouped(v->arena, v->grid[axis]), tile->size[axis]))) &&
@@ -90,9 +93,11 @@ static int first_width(const Workload *work) {
   bool has_gather = false;
   EACH (access, work->accesses)
     has_gather |= is_gathered(access->address);
-  // Gathers take registers, which a thread with enough under way has no reason to spend.
-  bool is_busy = has_gather && fresh_bytes(work) >= 2L * BYTES_IN_FLIGHT;
-  return is_busy || (has_patchy_store(work) && work->accesses.count <= FEW_ACCESSES) ||
+  // A thread with enough under way has no reason to spend registers on gathers, or to split stores.
+  bool is_busy =
+      (has_gather || has_staggered_stores(work)) && fresh_bytes(work) >= 2L * BYTES_IN_FLIGHT;
+  return is_busy || stores_part_of_records(work) ||
+                 (has_patchy_store(work) && work->accesses.count <= FEW_ACCESSES) ||
                  mostly_gathers(work)
              ? 1
              : natural_width(work);
@@ -100,7 +105,7 @@ static int first_width(const Workload *work) {
 
 // A tile that repeats is on an edge in every lane of a row's last warp, so a tested one should not.
 static void grow_for_latency(const Workload *work, Tile *tile, bool is_aligned, unsigned axes) {
-  if (work->has_loop)
+  if (work->has_loop || stores_part_of_records(work))
     return;
   int64_t fresh = fresh_bytes(work);
   while (fresh * copies_in(tile) < BYTES_IN_FLIGHT) {
@@ -135,6 +140,9 @@ static void explain_single(const Workload *work, Plan *plan) {
     plan->reason = "each copy would need its own stack memory";
   } else if (work->accesses.count > MOST_ACCESSES) {
     plan->reason = "one thread has hundreds of accesses already";
+  } else if (!IS_NULL(work->cutoff)) {
+    plan->obstacle = work->cutoff;
+    plan->reason = "a whole tile would take this branch whenever one of its threads does";
   } else if (walks_own_row(work)) {
     plan->reason = "each thread walks a row of its own";
   } else if (work->unshared_loops) {
@@ -186,6 +194,8 @@ static bool should_share_edges(const Workload *work, const Plan *plan) {
 static int widest_tile(const Workload *work, const Access *leader) {
   Tile tile = {GLOBAL_ID, {first_width(work), 1, 1}, 1};
   while (tile.size[0] > 1 && !can_grow(work, &tile, 0, cost_of(work, &tile, true)))
+    tile.size[0] /= 2;
+  while (tile.size[0] > 4 && tile.size[0] * work->slow_words > MOST_SLOW_WORDS)
     tile.size[0] /= 2;
   // Lanes whose records lie far apart take a cache line each, for every piece.
   while (tile.size[0] > 1 && tile.size[0] * longest_record(work) > LINE_BYTES / 2 &&
@@ -289,9 +299,9 @@ static void choose_tile(const Workload *work, Plan *plan) {
                    : work->has_atomics ? ALL_AXES & ~work->sum_axes
                                        : ALL_AXES & ~1U);
   // A thread with dozens of loads needs no tile to keep memory busy, only registers.
-  plan->loads_early = (is_aligned && tile->size[0] > 1 && shares_planes) ||
-                      (!is_aligned && !work->has_loop && copies_in(tile) == 1 &&
-                       work->accesses.count > 2 * MOST_SKEWED_ACCESSES);
+  plan->loads_early =
+      (is_aligned && tile->size[0] > 1 && shares_planes) ||
+      (!work->has_loop && copies_in(tile) == 1 && work->accesses.count > 2 * MOST_SKEWED_ACCESSES);
   try_shear(work, leader, width, plan);
 }
 
@@ -315,7 +325,7 @@ Plan plan_free_threads(Indices *in) {
   if (asked->tile[0])
     take_tile(&work, asked, &plan);
   else if (work.accesses.count <= MOST_ACCESSES && IS_NULL(work.allocation) &&
-           !walks_own_row(&work) && has_threads_for(v, 2))
+           IS_NULL(work.cutoff) && !walks_own_row(&work) && has_threads_for(v, 2))
     choose_tile(&work, &plan);
   int copies = copies_in(&plan.tile);
   if (copies == 1)

@@ -18,6 +18,8 @@ static int lanes_along_x(const Workload *work, const Plan *plan) {
   const Tile *tile = &plan->tile;
   bool is_square = (work->has_loop && tile->size[0] * tile->repeats > 1) || mostly_gathers(work);
   int lanes = is_crosswise(work) && tile->size[0] > 1 ? 8 : is_square ? 16 : WARP_THREADS;
+  if (tile->size[0] == 1 && !work->has_loop && has_staggered_stores(work))
+    return BLOCK_THREADS;
   // Where rows do not start at cache lines, each block ends its own in the middle of one. Such a
   // store costs as much as several whole lines, so the block's rows should be long.
   const Access *leader = leading_access(work);

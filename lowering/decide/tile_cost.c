@@ -1,6 +1,7 @@
 #include "lowering/decide/tile_cost.h"
 
 #include "dialects/effects.h"
+#include "lowering/optimize/batch_divisions.h"
 
 #include <stdlib.h>
 
@@ -38,6 +39,9 @@ static void note_loop(Workload *work, Op loop, AtomKind kind) {
     words += IS_NULL(llvm_type_of(&b, type)) ? 1 : (int)((layout_of(&b, type).size + 3) / 4);
   }
   work->has_loop = true;
+  EACH (branch, ops_in(b.arena, loop, "scf.if"))
+    if (is_op(defining_op(operand(*branch, 0)), "arith.cmpf") && slow_words_in(b.arena, *branch))
+      work->cutoff = *branch;
   work->carried_words = MAX(work->carried_words, words);
   unsigned axes = disagreement(work->in, loop, kind);
   if (axes && !work->unshared_loops)
@@ -55,6 +59,14 @@ static bool wraps_round(Form address, const Point *middle) {
   return false;
 }
 
+static unsigned divided_axes(Form address) {
+  unsigned axes = 0;
+  EACH (term, terms_of(address))
+    EACH_FACTOR (factor, term)
+      axes |= factor->kind == QUOTIENT && factor->right.sum ? factor->varies : 0;
+  return axes;
+}
+
 static bool is_index_choice(Indices *in, Op select) {
   Form first = form_of(in, operand(select, 1)), second = form_of(in, operand(select, 2));
   unsigned varies = form_varies(first) | form_varies(second);
@@ -63,11 +75,13 @@ static bool is_index_choice(Indices *in, Op select) {
 
 Workload workload_of(Indices *in, AtomKind kind) {
   Variant *v = in->v;
-  Workload work = {in, .middle = middle_of_launch(v)};
+  Workload work = {in, .middle = middle_of_launch(v),
+                   .slow_words = slow_words_in(v->arena, v->entry)};
   EACH (access, accesses_in(in, v->entry))
     if (access->space == SPACE_GLOBAL || access->space == SPACE_SHARED) {
       PUSH(v->arena, work.accesses, *access);
       work.wraps |= wraps_round(access->address, &work.middle);
+      work.divided_axes |= divided_axes(access->address) & 4;
       work.has_clamp |=
           mentions(access->address, MINIMUM) || mentions(access->address, MAXIMUM) || work.wraps;
     }

@@ -12,13 +12,16 @@ typedef struct Workload {
   Point middle;
   int op_count;
   int carried_words; // of the loop that carries most
+  int slow_words;    // of divisions and square roots
   bool has_loop;
   bool has_clamp; // or anything else that matters only at the edges, such as a bounds check
   bool wraps;     // an index is taken modulo a size
   bool has_atomics;
-  unsigned sum_axes;       // that an atomic's address follows, if it sums along x or y
+  unsigned sum_axes;     // that an atomic's address follows, if it sums along x or y
+  unsigned divided_axes; // z, if addresses take it apart, so that each copy along it needs its own
   unsigned unshared_loops; // the axes along which threads disagree about a loop's turns
   Op unshared_loop, allocation;
+  Op cutoff; // a costly branch in a loop, on a comparison of floats
 } Workload;
 
 Workload workload_of(Indices *in, AtomKind kind);

@@ -14,12 +14,16 @@
 
 enum { LONG_BRANCH_OPS = 12 }; // ptxas turns shorter ones into predicates
 
+// One with much to do if its test holds, and only constants to give if not.
 static bool is_long_branch(Arena *arena, Op op) {
   if (!is_op(op, "scf.if"))
     return false;
   Block otherwise = region_block(op, 1);
-  return (IS_NULL(otherwise) || SAME(mlirBlockGetFirstOperation(otherwise), last_op(otherwise))) &&
-         (slow_words_in(arena, op) || ops_in(arena, op, nullptr).count > LONG_BRANCH_OPS);
+  if (!IS_NULL(otherwise))
+    EACH_OP (inner, otherwise)
+      if (operand_count(inner) && !SAME(inner, last_op(otherwise)))
+        return false;
+  return slow_words_in(arena, op) || ops_in(arena, op, nullptr).count > LONG_BRANCH_OPS;
 }
 
 // Builds what is left of the turn when none of `tests` holds.

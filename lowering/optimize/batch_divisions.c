@@ -22,7 +22,7 @@ enum {
   FARTHEST = 1000, // ops, from a batch's first to its last
 };
 
-static bool is_slow_float_op(Op op) {
+bool is_slow_float_op(Op op) {
   if (!IS_ONE_OF(op, "arith.divf", "math.sqrt"))
     return false;
   Type type = type_of(result(op, 0));

@@ -6,6 +6,8 @@
 // Before:   %i = block_id x * block_dim x + thread_id x; %a[%i / %n, %i % %n]
 // After:    %a[global_id y, global_id x]
 //           {kernel.grid = ["arg1", "ceildiv(grid.x * block.x, arg1)"]}
+#include "lowering/optimize/find_coordinates.h"
+
 #include "lowering/analysis/freedom.h"
 #include "lowering/optimize/reindex.h"
 #include "lowering/optimize/simplify_indices.h"
@@ -144,6 +146,8 @@ static void split_axes(Variant *v, AtomKind kind) {
     split_repeatedly(v, kind, axis, false);
 }
 
+void split_linear_ids(Variant *v) { split_axes(v, GLOBAL_ID); }
+
 // Each logical thread needs memory of its own, which an alloca is known to give.
 static void allocate_private_buffers(Variant *v, Builder *b) {
   int first = parameter_count(v->entry) + workgroup_buffer_count(v->entry);
@@ -180,7 +184,7 @@ static Status find(Variant *v) {
   for (int axis = 0; axis < 3; axis++)
     use_global_id(v, &b, axis);
   simplify_entry(v);
-  split_axes(v, GLOBAL_ID);
+  split_linear_ids(v);
   return OK;
 }
 

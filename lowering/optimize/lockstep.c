@@ -1,6 +1,7 @@
 #include "lowering/optimize/lockstep.h"
 
 #include "dialects/effects.h"
+#include "lowering/optimize/batch_divisions.h"
 #include "lowering/optimize/lockstep_values.h"
 
 // A branch this short is cheaper as masks than as a jump, and its accesses can then join their
@@ -86,7 +87,8 @@ static bool is_short(Arena *arena, Block block, Effects allowed) {
 // Builds one side of a branch under `masks`, behind a jump that skips it when every copy is off.
 static Values build_masked_side(Lockstep *s, Builder *b, Op branch, int side, Masks masks) {
   Block block = region_block(branch, side);
-  if (IS_NULL(block) || is_short(b->arena, block, READS | WRITES))
+  bool may_skip_slow_ops = is_erratic(s, operand(branch, 0)) && slow_words_in(b->arena, branch);
+  if (IS_NULL(block) || (!may_skip_slow_ops && is_short(b->arena, block, READS | WRITES)))
     return build_region(s, b, block, &masks);
   Value any = any_of(b, masks.of, s->count);
   masks.has_active = true;
@@ -105,7 +107,8 @@ static Values build_masked_side(Lockstep *s, Builder *b, Op branch, int side, Ma
 static void build_branch(Lockstep *s, Builder *b, Op branch, const Masks *masks) {
   Values conditions = for_all_copies(s, VALUES(operand(branch, 0))), results;
   bool has_else = !IS_NULL(region_block(branch, 1)), agrees = is_uniform(s, operand(branch, 0));
-  bool only_reads = agrees && is_short(b->arena, region_block(branch, 0), READS) &&
+  bool only_reads = agrees && !slow_words_in(b->arena, branch) &&
+                    is_short(b->arena, region_block(branch, 0), READS) &&
                     (!has_else || is_short(b->arena, region_block(branch, 1), READS));
   int64_t taken;
   if (agrees && constant_int(conditions.items[0], &taken)) {

@@ -3,6 +3,8 @@
 #include "dialects/effects.h"
 #include "lowering/analysis/accesses.h"
 #include "lowering/analysis/freedom.h"
+#include "lowering/convert/device_builder.h"
+#include "lowering/optimize/batch_divisions.h"
 #include "lowering/optimize/simplify_indices.h"
 
 Value any_of(Builder *b, const Value *masks, int count) {
@@ -186,6 +188,20 @@ static bool is_safe_division(Lockstep *s, Op op, Values operands) {
          form_is_nonnegative(s->in, plus_constant(exact_form_of(s->in, operands.items[1]), -1));
 }
 
+bool is_erratic(Lockstep *s, Value condition) {
+  return value_varies(s->in, condition) & (WITH_DATA | WITH_LOOP);
+}
+
+// A masked load gives zero, which would send a division down its slow path for nothing.
+static void tame_operands(Lockstep *s, Builder *b, Op op, Value mask) {
+  Builder before = builder_before(b->arena, op);
+  for (int i = 0; i < operand_count(op); i++)
+    if (value_varies(s->in, operand(op, i)))
+      mlirOperationSetOperand(op, i,
+                              choose(&before, mask, operand(op, i),
+                                     float_constant(&before, type_of(operand(op, i)), 1)));
+}
+
 static Op build_one(Lockstep *s, Builder *b, int copy, Op op, Effects effects, Value mask) {
   Values operands = mapped_operands(&s->copies[copy], op);
   bool is_harmless = !(effects & ~ALLOCATES) && region_count(op) == 0;
@@ -195,6 +211,8 @@ static Op build_one(Lockstep *s, Builder *b, int copy, Op op, Effects effects, V
     return is_load_or_store(op) ? build_masked_access(b, op, operands, mask)
                                 : build_under_mask(b, &s->copies[copy], op, mask);
   Op built = clone_op(b, &s->copies[copy], op);
+  if (!IS_NULL(mask) && is_slow_float_op(op) && is_erratic(s, mask))
+    tame_operands(s, b, built, mask);
   // These promises were made only for threads that got here, and the value may now serve others.
   if (has_attr(built, "overflowFlags") && in_dialect(built, "arith"))
     set_attr(built, "overflowFlags", parse_attr(b, "#arith.overflow<none>"));
@@ -221,7 +239,8 @@ void build_for_each_copy(Lockstep *s, Builder *b, Op op, const Masks *masks) {
         their_masks[count] = masks->of[other];
         sharers[count++] = other;
       }
-    bool needs_mask = (effects || region_count(op)) && !(count == s->count && masks->has_active);
+    bool needs_mask = (effects || region_count(op) || is_slow_float_op(op)) &&
+                      !(count == s->count && masks->has_active);
     Op built =
         build_one(s, b, k, op, effects, needs_mask ? any_of(b, their_masks, count) : (Value){});
     if (is_load_or_store(op))

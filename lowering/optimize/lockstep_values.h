@@ -19,3 +19,6 @@ Value number_value(Lockstep *s, Builder *b, Value value);
 
 Value any_of(Builder *b, const Value *masks, int count); // null if one of them is
 void yield_zeros(Builder *b, Op branch);                 // in its else, if it has results
+
+// Whether copies may differ on it anywhere, and not only at the edges.
+bool is_erratic(Lockstep *s, Value condition);

@@ -1,11 +1,13 @@
 // Requires: coordinates are found.
 // Ensures:  a loop that is all that a thread does, and whose turns do not depend on each other, is
-//           an axis of the launch. That covers grid-stride loops and a thread that walks a row.
+//           an axis of the launch. That covers a thread that walks a row. A grid-stride loop
+//           lengthens its axis instead, which may then be split as any linear id.
 // Before:   for j in 0..n { y[x * n + j] = a[x * n + j] }
 // After:    j = global_id y; y[x * n + j] = a[x * n + j]
 #include "dialects/effects.h"
 #include "lowering/analysis/accesses.h"
 #include "lowering/analysis/freedom.h"
+#include "lowering/optimize/find_coordinates.h"
 #include "lowering/optimize/loops.h"
 #include "lowering/optimize/reindex.h"
 #include "lowering/optimize/simplify_indices.h"
@@ -102,6 +104,16 @@ static bool longest_span(Indices *in, Form first, Form end, Form *span) {
   return !is_too_complex(difference);
 }
 
+// The axis along which the loop strides by the whole grid, from the thread's id on; or -1.
+static int strided_axis(Indices *in, Op loop) {
+  const Atom *id = as_atom(exact_form_of(in, operand(loop, 0)));
+  Form step = exact_form_of(in, operand(loop, 2));
+  return id && id->kind == GLOBAL_ID && is_invariant(step) &&
+                 guard(in->v, "%s == %s", form_text(in->v->arena, step), in->v->grid[id->axis])
+             ? id->axis
+             : -1;
+}
+
 // A formula for the most turns that a thread takes, or null.
 static const char *count_turns(Indices *in, Op loop) {
   Variant *v = in->v;
@@ -116,7 +128,8 @@ static const char *count_turns(Indices *in, Op loop) {
       format(v->arena, "ceildiv(%s, %s)", form_text(v->arena, span), form_text(v->arena, step));
   bool is_uniform =
       is_invariant(subtract_forms(&in->algebra, exact_form_of(in, operand(loop, 1)), first));
-  bool is_worthwhile = prefer(v, "%s >= %d", turns, is_uniform ? FEWEST_TURNS : 2) &&
+  bool is_worthwhile = (strided_axis(in, loop) >= 0 ||
+                        prefer(v, "%s >= %d", turns, is_uniform ? FEWEST_TURNS : 2)) &&
                        (v->c->options.tuning.tile[0] ||
                         prefer(v, "%s * %s >= %d", turns, thread_count(v), FEWEST_THREADS));
   return is_worthwhile && guard(v, "%s >= 1", turns) &&
@@ -126,33 +139,50 @@ static const char *count_turns(Indices *in, Op loop) {
              : nullptr;
 }
 
+// Makes `axis` `turns` times as long. Gives the new id, of which the old one is the remainder.
+static Value lengthen_axis(Variant *v, int axis, const char *turns) {
+  Ops reads = reads_of(v, "gpu.global_id", axis);
+  Builder b = builder_at_entry(v);
+  Value id = gpu_id(&b, "gpu.global_id", axis);
+  replace_reads(reads, binary(&b, "arith.remui", id, launch_value(v, &b, v->grid[axis])));
+  v->grid[axis] = format(v->arena, "%s * %s", turns, grouped(v->arena, v->grid[axis]));
+  return id;
+}
+
+static Value add_axis(Variant *v, Builder *b, Op loop, int axis, const char *turns) {
+  Type index = index_type(b);
+  v->grid[axis] = turns;
+  return addi(b, resize(b, operand(loop, 0), index),
+              muli(b, gpu_id(b, "gpu.global_id", axis), resize(b, operand(loop, 2), index)));
+}
+
 static bool spread(Variant *v, Op loop) {
   Indices in = analyse_indices(v);
   const char *turns = is_all_the_work(&in, loop) ? count_turns(&in, loop) : nullptr;
-  int axis = turns ? spare_axis(v, GLOBAL_ID) : -1;
+  int strided = turns ? strided_axis(&in, loop) : -1;
+  int axis = turns && strided < 0 ? spare_axis(v, GLOBAL_ID) : strided;
   if (axis < 0)
     return false;
-  if (!has_independent_turns(&in, loop)) {
+  if (!guard(v, "%s == 1", turns) && !has_independent_turns(&in, loop)) {
     report(v->c, SEVERITY_DECLINED, loop,
            "this loop stays in one thread: a turn may touch what another writes");
     return false;
   }
   Builder b = builder_before(v->arena, loop);
   Type index = index_type(&b);
-  Value counter =
-      addi(&b, resize(&b, operand(loop, 0), index),
-           muli(&b, gpu_id(&b, "gpu.global_id", axis), resize(&b, operand(loop, 2), index)));
+  Value counter = strided >= 0 ? lengthen_axis(v, axis, turns) : add_axis(v, &b, loop, axis, turns);
   Builder inside = builder_in(
       &b,
       build_if(&b, cmpi(&b, SLT, counter, resize(&b, operand(loop, 1), index)), (Types){}, false),
       0);
   clone_turn(&inside, loop, resize(&inside, counter, type_of(operand(loop, 0))), (Values){});
   yield(&inside, (Values){});
-  v->grid[axis] = turns;
   explain(v->c, loop,
           "each turn of this loop is a thread of its own, since none depends on another");
   erase_op(loop);
   simplify_entry(v);
+  if (strided >= 0)
+    split_linear_ids(v);
   return true;
 }
 

@@ -21,6 +21,7 @@ enum {
   SHORT_STRIDE = 4,
   MOST_TURNS = 128,
   MOST_TURNS_BY_DATA = 32,
+  MOST_BYTES_BY_DATA = 384,
   MOST_OPS = 1500,
 };
 
@@ -32,6 +33,8 @@ typedef struct Unrolling {
   int width;   // the turns that one wide load serves
   Form offset; // to align to `width`: the element that the walk starts at
   bool aligns;
+  int64_t bytes; // that a turn loads
+  bool gathers;
   bool walks_alone; // along a row of its own, so it should take a cache line at a time
 } Unrolling;
 
@@ -77,6 +80,7 @@ static Traffic note_loads(Unrolling *u, bool *is_alignable) {
       continue;
     bool walks = same_form(pace, CONSTANT_FORM(load->bytes));
     traffic.all += load->bytes;
+    u->gathers |= is_gathered(load->address);
     if (form_varies(load->address) & ~WITH_LOOP) {
       traffic.fresh += load->bytes;
       traffic.streams += map_get(&seen, load->base.ptr) ? 0 : load->bytes * copies;
@@ -95,6 +99,8 @@ static Traffic note_loads(Unrolling *u, bool *is_alignable) {
 
 // Turns overlap their arithmetic too, which matters where it is slow or all threads load the same.
 static int turns_for_arithmetic(int slow, const Traffic *traffic) {
+  if (!slow && traffic->copies >= LARGE_TILE) // which leaves few threads to take turns
+    return SHORT_STRIDE;
   return slow ? SLOW_WORDS / slow : traffic->all && !traffic->fresh ? TURNS_OF_ARITHMETIC : 1;
 }
 
@@ -118,7 +124,8 @@ static bool has_turns_for(const Unrolling *u, int turns) {
   Form span = is_invariant(first) ? subtract_forms(&in->algebra, end, first) : end;
   // Where the data sets the length, it is often short, and a small launch has nothing to hide.
   if (form_varies(span) & WITH_DATA)
-    return turns <= MOST_TURNS_BY_DATA && is_large_launch(in->v, FEW_THREADS);
+    return (u->walks_alone || u->gathers) && turns <= MOST_TURNS_BY_DATA &&
+           turns * u->bytes <= MOST_BYTES_BY_DATA && is_large_launch(in->v, FEW_THREADS);
   Point middle = middle_of_launch(in->v);
   Form length = subtract_forms(&in->algebra, end, first);
   if (!is_invariant(span) && is_predictable(length) && !(form_varies(length) & WITH_LOOP))
@@ -132,6 +139,7 @@ static void plan_turns(Unrolling *u) {
   Variant *v = u->in->v;
   bool is_alignable = true;
   Traffic traffic = note_loads(u, &is_alignable);
+  u->bytes = traffic.all;
   // Lanes that exchange values must stay in step.
   bool is_staged = has_attr(v->entry, "kernel.stages_rows") && runs_in_whole_warps(u->in, u->loop);
   u->aligns &= is_alignable && !is_staged && !(effects_within(u->loop) & WARP);
@@ -208,15 +216,23 @@ static void rewrite_loop(Unrolling *u) {
     replace_uses(result(u->loop, i), carried.items[i]);
 }
 
-// The new bounds are sums of the old ones, which must be far from overflowing.
+// The new bounds are sums of the old ones.
+static bool is_far_from_overflow(Indices *in, Value bound) {
+  enum { BITS = 48 };
+  Fact fact = fact_of(in, bound);
+  if (range_fits(fact.range, BITS) || value_fits(in, bound, 32))
+    return true;
+  const char *magnitude = fact.magnitude ? fact.magnitude : magnitude_of(in, fact.form);
+  return magnitude && guard(in->v, "%s <= %ld", magnitude, range_of_bits(BITS).high);
+}
+
 static bool can_unroll(Indices *in, Op loop) {
   if (!is_innermost_loop(loop) || has_attr(loop, "unsignedCmp") ||
       has_attr(loop, "loop_annotation") || !is_analysed(type_of(operand(loop, 0))) ||
       effects_within(loop) & (BARRIER | OPAQUE | VISIBLE))
     return false;
   for (int bound = 0; bound < 3; bound++)
-    if (!range_fits(fact_of(in, operand(loop, bound)).range, 48) &&
-        !value_fits(in, operand(loop, bound), 32))
+    if (!is_far_from_overflow(in, operand(loop, bound)))
       return false;
   return true;
 }

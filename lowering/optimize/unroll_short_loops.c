@@ -11,6 +11,7 @@
 
 enum {
   MOST_TURNS = 40,
+  MOST_INNER_TURNS = 16, // of a loop within another, which more would leave no room for a tile
   MOST_OPTIONAL_TURNS = 16,
   FEWEST_THREADS = 1 << 15, // that are worth a variant for each length
   MOST_OPS = 1500,          // that one loop may become
@@ -19,6 +20,13 @@ enum {
 static void map_arguments(Map *map, Block block, Values values) {
   for (int i = 0; i < values.count; i++)
     map_value(map, argument(block, i), values.items[i]);
+}
+
+static bool is_in_loop(Op op) {
+  for (op = parent_op(op); !is_function(op); op = parent_op(op))
+    if (IS_ONE_OF(op, "scf.for", "scf.while"))
+      return true;
+  return false;
 }
 
 typedef struct Turns {
@@ -51,7 +59,8 @@ static Turns turns_to_write_out(Indices *in, Op loop) {
     return (Turns){-1};
   Form first = exact_form_of(in, operand(loop, 0)), end = exact_form_of(in, operand(loop, 1));
   Form span = subtract_forms(&in->algebra, end, first);
-  int64_t most = MIN(MOST_TURNS, MOST_OPS / ops_in(v->arena, loop, nullptr).count);
+  int64_t most = MIN(is_in_loop(loop) ? MOST_INNER_TURNS : MOST_TURNS,
+                     MOST_OPS / ops_in(v->arena, loop, nullptr).count);
   bool is_cut = !is_invariant(span);
   // A skipped turn's counter must not wrap round to below the end.
   if (is_cut && !(step == 1 && bound_span(in, MOST_OPTIONAL_TURNS, &span) &&
