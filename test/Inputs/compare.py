@@ -10,6 +10,7 @@ old2 is the same before it. Each remark is printed after the name of its run:
 import subprocess
 import sys
 import tempfile
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,7 @@ def run(mode: str, flags: list[str]) -> dict[int, np.ndarray]:
 
 
 untuned = run("-O0", [*launch, "-O0"])
-names = {"np": np} | {f"a{i}": array for i, array in untuned.items()}
+names = {"np": np, "reduce": reduce} | {f"a{i}": array for i, array in untuned.items()}
 if "old" in expected:
     no_threads = [word for word in launch if not word.startswith("--grid=")] + ["--grid=0", "-O0"]
     names |= {f"old{i}": array for i, array in run("before", no_threads).items()}
