@@ -224,6 +224,13 @@ bool is_geometric(Form form) {
   return !is_too_complex(form);
 }
 
+bool numbers_fit(Form form, int bits) {
+  bool fit = range_fits((Range){form.constant, form.constant}, bits);
+  EACH (term, terms_of(form))
+    fit &= range_fits((Range){term->coefficient, term->coefficient}, bits);
+  return fit;
+}
+
 bool is_predictable(Form form) {
   EACH (term, terms_of(form))
     EACH_FACTOR (factor, term)

@@ -36,12 +36,12 @@ typedef struct Range {
   int64_t low, high; // both included
 } Range;
 
-// One of two forms, by whether `difference >= 0`, or `== 0`, holds.
+// One of two forms, by whether `difference >= 0`, or `== 0`, holds. They serve to sample and to
+// bound, and are never built: a side may divide a negative number, or use a value from a branch.
 typedef struct Choice {
   Form difference;
   bool is_equality;
   Form sides[2]; // where it fails, and where it holds
-  int count;     // of the choices in it, with itself
 } Choice;
 
 // Stands for an integer, with no wrapping.
@@ -53,6 +53,7 @@ typedef struct Atom {
   Value value;         // UNKNOWN and parameters: the value itself; PROGRESS: the counter
 
   int number; // orders the atoms
+  int size;   // the atoms that a walk through it meets, with itself
   unsigned varies;
   Range range;
   const char *magnitude; // a formula that bounds its absolute value, or null
@@ -107,6 +108,7 @@ Form divide_form(Algebra *algebra, Form form, Form divisor, Form *rest);
 bool is_invariant(Form form);            // it has only INVARIANT atoms
 bool mentions(Form form, AtomKind kind); // directly, not inside another atom
 bool is_geometric(Form form);            // it follows from thread ids and invariants alone
+bool numbers_fit(Form form, int bits);   // its constant and its coefficients
 bool is_predictable(Form form);          // each unknown value that it mentions is a choice
 unsigned form_varies(Form form);
 Range form_range(Form form); // all of int64 if it may leave that

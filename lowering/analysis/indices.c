@@ -25,6 +25,17 @@ static Range intersect(Range a, Range b) { return (Range){MAX(a.low, b.low), MIN
 
 static Fact exact(Form form) { return (Fact){form, form_range(form), true}; }
 
+// Walks visit a shared atom once for each use, so this limit keeps them from growing exponentially.
+enum { LARGEST_FORM = 1000 };
+
+static int size_of(Form form) {
+  int size = 0;
+  EACH (term, terms_of(form))
+    EACH_FACTOR (factor, term)
+      size += factor->size;
+  return size;
+}
+
 static Fact fact_of_atom(Indices *in, Atom key, Range range, unsigned varies,
                          const char *magnitude) {
   bool is_new;
@@ -32,7 +43,9 @@ static Fact fact_of_atom(Indices *in, Atom key, Range range, unsigned varies,
   if (is_new) {
     atom->range = range;
     atom->varies = varies;
-    atom->magnitude = magnitude;
+    atom->size = 1 + size_of(key.left) + size_of(key.right);
+    atom->magnitude =
+        magnitude ? grouped(in->v->arena, magnitude) : nullptr; // it may become a factor
     atom->sample = key.formula ? peek(in->v, "%s", key.formula) : 0;
   }
   return (Fact){atom_form(&in->algebra, atom), atom->range, true};
@@ -54,23 +67,12 @@ static Fact unknown(Indices *in, Value value, Range range, const char *magnitude
                       magnitude);
 }
 
-// Choices among choices would take exponential time to sample, so these stop at a few.
-static int choices_in(Form form) {
-  int count = 0;
-  EACH (term, terms_of(form))
-    EACH_FACTOR (factor, term)
-      count += choices_in(factor->left) + choices_in(factor->right) +
-               (factor->choice ? factor->choice->count : 0);
-  return count;
-}
-
 // `fact` is that of an unknown value.
 static Fact with_choice(Indices *in, Fact fact, Choice choice) {
-  enum { MOST_CHOICES = 8 };
   Atom *atom = (Atom *)as_atom(fact.form);
-  choice.count =
-      1 + choices_in(choice.difference) + choices_in(choice.sides[0]) + choices_in(choice.sides[1]);
-  if (atom && choice.count <= MOST_CHOICES) {
+  int size = 1 + size_of(choice.difference) + size_of(choice.sides[0]) + size_of(choice.sides[1]);
+  if (atom && size <= LARGEST_FORM / 4) {
+    atom->size = size;
     Choice *kept = NEW(in->v->arena, Choice, 1);
     *kept = choice;
     atom->choice = kept;
@@ -169,17 +171,41 @@ static Fact fact_of_left_shift(Indices *in, Op op) {
 }
 
 // A few such forms can be added and subtracted with no coefficient wrapping.
-static bool is_moderate(Form form) {
-  enum { BITS = 61 };
-  bool is_small = range_fits((Range){form.constant, form.constant}, BITS);
-  EACH (term, terms_of(form))
-    is_small &= range_fits((Range){term->coefficient, term->coefficient}, BITS);
-  return is_small;
+static bool is_moderate(Form form) { return numbers_fit(form, 61); }
+
+const char *value_magnitude(Indices *in, Fact fact) {
+  return fact.magnitude ? fact.magnitude : magnitude_of(in, fact.form);
+}
+
+// A bound on the value of the form, that follows the sums and products as they were written. The
+// form's own is loose where it has multiplied out remainders.
+static const char *stepwise_magnitude(Indices *in, Value value, int *steps) {
+  Fact fact = fact_of(in, value);
+  Op op = defining_op(value);
+  if (fact.is_exact && (fact.magnitude || !mentions(fact.form, QUOTIENT)))
+    return value_magnitude(in, fact);
+  if (!IS_ONE_OF(op, "arith.addi", "arith.subi", "arith.muli") || --*steps < 0)
+    return magnitude_of(in, fact.form);
+  const char *first = stepwise_magnitude(in, operand(op, 0), steps),
+             *second = stepwise_magnitude(in, operand(op, 1), steps);
+  if (!first || !second || strlen(first) + strlen(second) > 4 * (size_t)MAX_FORMULA_LENGTH)
+    return nullptr;
+  return format(in->v->arena, "(%s) %c (%s)", first, is_op(op, "arith.muli") ? '*' : '+', second);
+}
+
+static bool fits_stepwise(Indices *in, Value value) {
+  int steps = 24;
+  const char *bound =
+      bits_of(value) == 32 && in->v->sample && mentions(form_of(in, value), QUOTIENT)
+          ? stepwise_magnitude(in, value, &steps)
+          : nullptr;
+  return bound && guard(in->v, "%s <= %ld", bound, I32_GUARDED);
 }
 
 static Fact exact_fact_of(Indices *in, Value value) {
   Fact fact = fact_of(in, value);
-  if (!is_moderate(fact.form) || (!fact.is_exact && !form_fits(in, fact.form, bits_of(value))))
+  if (!is_moderate(fact.form) ||
+      (!fact.is_exact && !form_fits(in, fact.form, bits_of(value)) && !fits_stepwise(in, value)))
     return unknown(in, value, fact.range, fact.magnitude);
   fact.is_exact = true;
   fact.range = intersect(fact.range, form_range(fact.form));
@@ -204,10 +230,6 @@ static Fact fact_of_cast(Indices *in, Op op) {
 }
 
 // ---- Division
-
-static const char *value_magnitude(Indices *in, Fact fact) {
-  return fact.magnitude ? fact.magnitude : magnitude_of(in, fact.form);
-}
 
 // `dividend` is exact and `divisor` is positive. Rounds down.
 static Fact quotient_of(Indices *in, Fact dividend, Form divisor, bool is_nonnegative) {
@@ -557,7 +579,7 @@ Fact fact_of(Indices *in, Value value) {
   Fact derived =
       is_analysed(type_of(value)) ? derive_fact(in, value) : unknown(in, value, ANY_RANGE, nullptr);
   in->depth--;
-  if (is_too_complex(derived.form))
+  if (is_too_complex(derived.form) || size_of(derived.form) > LARGEST_FORM)
     derived = unknown(in, value, derived.range, nullptr);
   derived.is_exact &= !derived.form.sum || is_moderate(derived.form);
   // Terms that cancel show a tighter range than the steps on the way.

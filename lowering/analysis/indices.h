@@ -55,7 +55,8 @@ bool form_fits(Indices *in, Form form, int bits);
 bool value_fits(Indices *in, Value value, int bits);
 bool form_is_nonnegative(Indices *in, Form form);
 bool value_is_nonnegative(Indices *in, Value value);
-const char *magnitude_of(Indices *in, Form form); // a formula that bounds it, or null
+const char *magnitude_of(Indices *in, Form form);    // a formula that bounds it, or null
+const char *value_magnitude(Indices *in, Fact fact); // the tighter of that and its own
 
 // The remainder of `form` by a power of two, or -1 unless all threads and turns have the same.
 int64_t residue_of(Indices *in, Form form, int64_t modulus);

@@ -17,12 +17,7 @@ static const char *if_short(const Search *s, const char *formula) {
 }
 
 // Products and sums of such forms cannot wrap.
-static bool has_small_numbers(Form form) {
-  bool is_small = range_fits((Range){form.constant, form.constant}, 24);
-  EACH (term, terms_of(form))
-    is_small &= range_fits((Range){term->coefficient, term->coefficient}, 24);
-  return is_small;
-}
+static bool has_small_numbers(Form form) { return numbers_fit(form, 24); }
 
 // `d * (a / d)` lies between `a - (d - 1)` and `a`, so the threads' ids may cancel in `d * span`.
 static const char *bound_quotients(const Search *s, Form span) {

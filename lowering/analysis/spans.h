@@ -3,6 +3,6 @@
 
 #include "lowering/analysis/indices.h"
 
-// Replaces `span` by an invariant that it exceeds in no thread, if there is one that is `most` at
-// most in the sample.
+// Replaces `span` by an invariant that it exceeds in no thread. False if it finds none whose value
+// in the sample is `most` or less.
 bool bound_span(Indices *in, int64_t most, Form *span);

@@ -108,6 +108,16 @@ static Value library_function(Builder *b, Op op, Values operands) {
       b, op, format(b->arena, "%s%s", fast ? "fast_" : "", functions[row].function), operands);
 }
 
+// As libdevice's, which is this one instruction.
+static Value reciprocal_root(Builder *b, Op, Values operands) {
+  Type type = type_of(operands.items[0]);
+  bool is_double = mlirTypeIsAF64(type);
+  Value x =
+      convert(b, "arith.extf", operands.items[0], is_double ? type : mlirF32TypeGet(b->context));
+  const char *name = is_double ? "llvm.nvvm.rsqrt.approx.d" : "llvm.nvvm.rsqrt.approx.f";
+  return convert(b, "arith.truncf", call_intrinsic(b, name, type_of(x), VALUES(x)), type);
+}
+
 // In f64, which holds the exponent exactly, and so keeps whether it is odd.
 static Value float_power(Builder *b, Op op, Values operands) {
   Type f64 = mlirF64TypeGet(b->context);
@@ -187,6 +197,8 @@ static ScalarRule *rule_for(Op op) {
     return fuse_bf16;
   if (function_for(op) >= 0)
     return library_function;
+  if (is_op(op, "math.rsqrt") && is_in_device_code(op))
+    return reciprocal_root;
   if (is_op(op, "math.fpowi") || is_op(op, "llvm.intr.powi"))
     return float_power;
   if (is_op(op, "math.isinf") || is_op(op, "math.isnormal"))

@@ -96,7 +96,7 @@ static int first_width(const Workload *work) {
   // A thread with enough under way has no reason to spend registers on gathers, or to split stores.
   bool is_busy =
       (has_gather || has_staggered_stores(work)) && fresh_bytes(work) >= 2L * BYTES_IN_FLIGHT;
-  return is_busy || stores_part_of_records(work) ||
+  return is_busy || work->adds_to_rows || stores_part_of_records(work) ||
                  (has_patchy_store(work) && work->accesses.count <= FEW_ACCESSES) ||
                  mostly_gathers(work)
              ? 1
@@ -176,7 +176,7 @@ static unsigned axes_to_test(const Workload *work, const Plan *plan) {
       (tile->size[0] >= LARGE_TILE && work->accesses.count > FEW_ACCESSES) ||
       (tile->size[0] > 1 && !rows_end_evenly(work)))
     return ALL_AXES;
-  if (tile->size[1] * tile->size[2] <= 2)
+  if (tile->size[1] * tile->size[2] <= (work->accesses.count > MOST_SKEWED_ACCESSES ? 1 : 2))
     return 0;
   return has_long_rows(work, tile->size[0]) ? ALL_AXES : ALL_AXES & ~1U;
 }

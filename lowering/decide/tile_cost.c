@@ -11,6 +11,7 @@ enum {
   SCATTER_PENALTY = 4, // for an access that takes a sector for each thread of a warp
   L2_PENALTY = 2,      // for 16 bytes from there, against an access that L1 serves
   ROWS_PER_BLOCK = 8,
+  X_AND_Y = 3,
   MOST_OPS = 16000, // in all copies together, to bound the time to compile
 };
 
@@ -81,7 +82,7 @@ Workload workload_of(Indices *in, AtomKind kind) {
     if (access->space == SPACE_GLOBAL || access->space == SPACE_SHARED) {
       PUSH(v->arena, work.accesses, *access);
       work.wraps |= wraps_round(access->address, &work.middle);
-      work.divided_axes |= divided_axes(access->address) & 4;
+      work.divided_axes |= divided_axes(access->address) & ~X_AND_Y & ALL_AXES;
       work.has_clamp |=
           mentions(access->address, MINIMUM) || mentions(access->address, MAXIMUM) || work.wraps;
     }
@@ -94,7 +95,10 @@ Workload workload_of(Indices *in, AtomKind kind) {
     if (is_op(*op, "llvm.atomicrmw")) {
       unsigned varies = value_varies(in, operand(*op, 0));
       work.has_atomics = true;
-      work.sum_axes |= varies <= ALL_AXES && (varies & 3) != 3 ? varies : 0;
+      Access target = access_through(in, *op, operand(*op, 0), type_of(result(*op, 0)), true);
+      work.adds_to_rows |=
+          varies & WITH_DATA && stride_along(&target, work.middle, kind, 0) == target.bytes;
+      work.sum_axes |= varies <= ALL_AXES && (varies & X_AND_Y) != X_AND_Y ? varies : 0;
     }
     work.has_clamp |= effects_of(*op) == VISIBLE && !is_decision(*op);
     // A choice between two indices is a clamp too.

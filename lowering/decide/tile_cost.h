@@ -17,6 +17,7 @@ typedef struct Workload {
   bool has_clamp; // or anything else that matters only at the edges, such as a bounds check
   bool wraps;     // an index is taken modulo a size
   bool has_atomics;
+  bool adds_to_rows;     // that data picks, so that atomics coalesce but cannot be combined
   unsigned sum_axes;     // that an atomic's address follows, if it sums along x or y
   unsigned divided_axes; // z, if addresses take it apart, so that each copy along it needs its own
   unsigned unshared_loops; // the axes along which threads disagree about a loop's turns

@@ -128,6 +128,8 @@ static void start_at_far_edge(Variant *v) {
   Value id = gpu_id(&b, "gpu.block_id", axis);
   id = choose(&b, cmpi(&b, EQ, id, index_constant(&b, 0)), launch_value(v, &b, v->grid[axis]), id);
   renumber_along(v, &b, reads, axis, subi(&b, id, index_constant(&b, 1)));
+  explain(v->c, v->entry, "the last blocks along %c run first, since their edges are slow",
+          axis_name(axis));
 }
 
 static int rows_in_band(Variant *v) {

@@ -2,6 +2,8 @@
 
 #include "dialects/ir.h"
 
-// The words in the results of the divisions and square roots for which ptxas would branch.
-bool is_slow_float_op(Op op); // a division or a square root that this pass would batch
+// A division or a square root for which ptxas would branch.
+bool is_slow_float_op(Op op);
+
+// The words in the results of those.
 int slow_words_in(Arena *arena, Op root);

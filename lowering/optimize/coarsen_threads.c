@@ -47,7 +47,8 @@ static Value threads_passed(Indices *in, Builder *b, const Plan *plan) {
   Value passed = build_form(in, b, scale_form(&in->algebra, plan->skew, -1));
   if (!plan->is_sheared)
     return andi(b, passed, last);
-  // That of the tile's first row, and a constant for each other. A step back counts as -1.
+  // That of the tile's first row, and a constant for each other. The constants lie as close as they
+  // can: where a row's pitch leaves 3 over, the next row shifts one element forth, not three back.
   Value shear = index_constant(b, plan->skew_unit / 2 - 1);
   passed = subi(b, passed, index_constant(b, plan->skew_unit / 2));
   for (int axis = 1; axis < 3; axis++) {

@@ -222,7 +222,7 @@ static bool is_far_from_overflow(Indices *in, Value bound) {
   Fact fact = fact_of(in, bound);
   if (range_fits(fact.range, BITS) || value_fits(in, bound, 32))
     return true;
-  const char *magnitude = fact.magnitude ? fact.magnitude : magnitude_of(in, fact.form);
+  const char *magnitude = value_magnitude(in, fact);
   return magnitude && guard(in->v, "%s <= %ld", magnitude, range_of_bits(BITS).high);
 }
 

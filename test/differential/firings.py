@@ -45,6 +45,7 @@ DECISIONS = {
     "choose-streaming": "#kernel.stream on the other",
     "divide-by-multiplying": "become multiplications",
     "band-blocks": "in bands of",
+    "band-blocks: starts at the far edge": "run first, since",
     "batch-divisions": "tests for rare operands",
 }
 # These say nothing, so some batches print the IR around them.

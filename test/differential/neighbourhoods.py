@@ -110,7 +110,10 @@ class Cutoff(Idiom):
                 key = e.convert(s.reread(key) if updates and dice.chance(0.6) else key, I32)
                 key = b.add(key, b.resize(e.coordinates[0], I32))
                 is_near = b.compare("eq", b.binary("andi", key, rarity - 1), 0)
-                (carried,) = b.branch(is_near, lambda: near(carried), lambda: [carried])
+                if dice.chance(0.35):
+                    is_near = b.compare(dice.pick("ne", "eq", "slt"), counter, e.coordinates[0])
+                sides = dice.sample([lambda: near(carried), lambda: [carried]], 2)
+                (carried,) = b.branch(is_near, *sides)
                 return [e.mix(carried, key) if dice.chance(0.4) else carried]
 
         s.write(b.loop(0, e.extents[TURNS], 1, [total], turn)[0])

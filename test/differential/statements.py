@@ -241,7 +241,11 @@ class Statements:
             x, shift = b.resize(x, I32), b.resize(shift, I32)
         if dice.chance(0.5):
             size = b.resize(dice.choice(list(e.extents.values())), x.type)
-            return e.mix(total, b.binary(dice.choice(DIVISIONS), x, dice.pick(size, size, 4, 7)))
+            x = b.binary(dice.choice(DIVISIONS), x, dice.pick(size, size, 4, 7))
+            if dice.chance(0.5):  # whose high bits show a bound that is too low
+                factor = b.add(b.resize(dice.choice(list(e.extents.values())), I64), 1 << 26)
+                x = b.binary("shrsi", b.mul(b.resize(x, I64), dice.pick(factor, 1 << 27)), 20)
+            return e.mix(total, x)
         holds = b.compare(dice.pick("slt", "ult", "sge"), x, dice.pick(shift, 0, 50))
         return b.branch(holds, lambda: [e.mix(total, x)], lambda: [total])[0]
 

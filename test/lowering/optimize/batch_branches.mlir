@@ -7,7 +7,10 @@
 // NEAR: --tile=1: 4 branches of this loop are tested together
 // NEAR: --tile=2: 4 branches of this loop are tested together
 // RUN: %{launch} --kernel=shrinking --expect='a0 == reduce(lambda r, v: np.where(v < r, np.sqrt(abs(v)), r), a1, old0)' \
-// RUN:   | not grep 'tested together'
+// RUN:   | grep 'tested by itself: an earlier one may change its test'
+
+// RUN: %{launch} --kernel=others --expect='np.allclose(a0, np.sqrt(abs(a1)).sum() - np.pad(np.sqrt(abs(a1)), (0, 19)))' \
+// RUN:   | grep 'tile=1: 4 branches of this loop are tested together'
 
 // RUN: kopt explain %s --arch=sm_90 --kernel=near --grid=4096 --block=256 zeros:1048576 zeros:4096 \
 // RUN:   | grep 'not coarsened: a whole tile would take this branch'
@@ -22,7 +25,7 @@ gpu.module @m {
   // CHECK: %[[FIRST:.*]] = arith.cmpf olt
   // CHECK-NOT: scf.if
   // CHECK: %[[SECOND:.*]] = arith.cmpf olt
-  // CHECK-NEXT: %[[ANY:.*]] = arith.ori %[[FIRST]], %[[SECOND]]
+  // CHECK: %[[ANY:.*]] = arith.ori %[[FIRST]], %[[SECOND]]
   // CHECK: scf.if %[[ANY]]
   // CHECK: scf.if %[[FIRST]]
   // CHECK: scf.if %[[SECOND]]
@@ -54,6 +57,40 @@ gpu.module @m {
       scf.yield %next : f32
     }
     memref.store %sum, %reach[%x] : !m
+    gpu.return
+  }
+
+  // Nearly every turn takes this branch, so the usual body has its work and no test.
+  // CHECK-LABEL: @others__v1(
+  // CHECK: scf.for
+  // CHECK: arith.ori
+  // CHECK-COUNT-3: scf.if
+  // CHECK: math.sqrt
+  // CHECK: } else {
+  // CHECK-NOT: scf.if
+  // CHECK: math.sqrt
+  // CHECK-NOT: scf.if
+  // CHECK: math.sqrt
+  gpu.func @others(%sums: !m, %a: !m) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %zero = arith.constant 0.0 : f32
+    %x = gpu.global_id x
+    %n = memref.dim %a, %c0 : !m
+    %sum = scf.for %k = %c0 to %n step %c1 iter_args(%so_far = %zero) -> f32 {
+      %is_self = arith.cmpi eq, %k, %x : index
+      %next = scf.if %is_self -> f32 {
+        scf.yield %so_far : f32
+      } else {
+        %v = memref.load %a[%k] : !m
+        %size = math.absf %v : f32
+        %root = math.sqrt %size : f32
+        %more = arith.addf %so_far, %root : f32
+        scf.yield %more : f32
+      }
+      scf.yield %next : f32
+    }
+    memref.store %sum, %sums[%x] : !m
     gpu.return
   }
 
