@@ -173,35 +173,6 @@ static Fact fact_of_left_shift(Indices *in, Op op) {
 // A few such forms can be added and subtracted with no coefficient wrapping.
 static bool is_moderate(Form form) { return numbers_fit(form, 61); }
 
-const char *value_magnitude(Indices *in, Fact fact) {
-  return fact.magnitude ? fact.magnitude : magnitude_of(in, fact.form);
-}
-
-// A bound on the value of the form, that follows the sums and products as they were written. The
-// form's own is loose where it has multiplied out remainders.
-static const char *stepwise_magnitude(Indices *in, Value value, int *steps) {
-  Fact fact = fact_of(in, value);
-  Op op = defining_op(value);
-  if (fact.is_exact && (fact.magnitude || !mentions(fact.form, QUOTIENT)))
-    return value_magnitude(in, fact);
-  if (!IS_ONE_OF(op, "arith.addi", "arith.subi", "arith.muli") || --*steps < 0)
-    return magnitude_of(in, fact.form);
-  const char *first = stepwise_magnitude(in, operand(op, 0), steps),
-             *second = stepwise_magnitude(in, operand(op, 1), steps);
-  if (!first || !second || strlen(first) + strlen(second) > 4 * (size_t)MAX_FORMULA_LENGTH)
-    return nullptr;
-  return format(in->v->arena, "(%s) %c (%s)", first, is_op(op, "arith.muli") ? '*' : '+', second);
-}
-
-static bool fits_stepwise(Indices *in, Value value) {
-  int steps = 24;
-  const char *bound =
-      bits_of(value) == 32 && in->v->sample && mentions(form_of(in, value), QUOTIENT)
-          ? stepwise_magnitude(in, value, &steps)
-          : nullptr;
-  return bound && guard(in->v, "%s <= %ld", bound, I32_GUARDED);
-}
-
 static Fact exact_fact_of(Indices *in, Value value) {
   Fact fact = fact_of(in, value);
   if (!is_moderate(fact.form) ||

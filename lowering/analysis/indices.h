@@ -53,6 +53,7 @@ bool runs_in_whole_warps(Indices *in, Op op);
 
 bool form_fits(Indices *in, Form form, int bits);
 bool value_fits(Indices *in, Value value, int bits);
+bool fits_stepwise(Indices *in, Value value); // an i32 whose form has remainders multiplied out
 bool form_is_nonnegative(Indices *in, Form form);
 bool value_is_nonnegative(Indices *in, Value value);
 const char *magnitude_of(Indices *in, Form form);    // a formula that bounds it, or null

@@ -6,15 +6,11 @@
 enum {
   BYTES_IN_FLIGHT = 32,     // for each thread, to hide the latency of memory
   TILES_IN_LONG_ROW = 1024, // in which few warps meet an edge
-  FEW_ACCESSES = 4,
   MOST_ACCESSES = 400, // past which a thread has enough in flight, and planning would take long
   FEWEST_STAGED_THREADS = 1 << 11,
   MOST_SLOW_WORDS = 8, // in a wide tile, past which arithmetic is the limit
   MOST_WORDS = 140,
   MOST_WORDS_IN_LOOP = 80,
-  MOST_SKEWED_ACCESSES = 16,
-  SHEARED_WIDTH = 4,
-  SHORTEST_SKEWED_ROW = 192,
   LARGE_TILE = 16, // whose masks no longer fit the predicate registers
 };
 
@@ -210,46 +206,6 @@ static int widest_tile(const Workload *work, const Access *leader) {
       mostly_even_rows(work, tile.size[0] / 2))
     tile.size[0] /= 2;
   return tile.size[0];
-}
-
-// In these, a skew would put too many tiles on an edge.
-static bool has_short_rows(const Workload *work) {
-  Variant *v = work->in->v;
-  return !v->c->options.tuning.tile[0] && !prefer(v, "%s >= %d", v->grid[0], SHORTEST_SKEWED_ROW);
-}
-
-// A skewed tile shares no loads between rows, and the wider the elements, the less it merges.
-static bool gains_by_skew(const Workload *work, const Access *leader) {
-  Tile one = {GLOBAL_ID, {1, 1, 1}, 1}, rows = {GLOBAL_ID, {1, 4, 1}, 1};
-  return leader->bytes <= 2 ||
-         (work->accesses.count <= MOST_SKEWED_ACCESSES &&
-          (leader->bytes <= 4 ||
-           cost_of(work, &rows, false).accesses > 0.9 * cost_of(work, &one, false).accesses));
-}
-
-static bool may_skew(const Workload *work, int width) {
-  return width > 1 && !work->has_loop && !is_crosswise(work) && !(work->sum_axes & 1) &&
-         !has_short_rows(work);
-}
-
-// Sets the skew. Returns whether tiles of this width are then aligned in every row.
-static bool align_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
-  if (width & (width - 1))
-    return false;
-  if (has_even_rows(work, leader, width)) {
-    skew_even_rows(work, leader, width, plan);
-    return true;
-  }
-  return may_skew(work, width) && gains_by_skew(work, leader) &&
-         skew_each_row(work, leader, width, false, plan);
-}
-
-// With narrower elements the rows would lie too far apart, and wider ones gain too little.
-static bool shear_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
-  return leader && leader->bytes * width == WIDEST_ACCESS && width == SHEARED_WIDTH &&
-         !has_even_rows(work, leader, width) && may_skew(work, width) &&
-         work->accesses.count > FEW_ACCESSES && !work->has_atomics && !has_patchy_store(work) &&
-         skew_each_row(work, leader, width, true, plan);
 }
 
 static bool shares_loads(const Workload *work, const Tile *tile) { // between its rows

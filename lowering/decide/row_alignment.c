@@ -1,6 +1,8 @@
 #include "lowering/decide/row_alignment.h"
 
-enum { LINES_IN_LONG_ROW = 12 };
+#include "lowering/decide/access_patterns.h"
+
+enum { LINES_IN_LONG_ROW = 12, SHORTEST_SKEWED_ROW = 192, SHEARED_WIDTH = 4 };
 
 // Where the row of an access starts: its address without x, and without clamps.
 static Form row_start(Indices *in, Form address) {
@@ -32,7 +34,7 @@ bool mostly_even_rows(const Workload *work, int width) {
   return lead > 0;
 }
 
-void skew_even_rows(const Workload *work, const Access *access, int width, Plan *plan) {
+static void skew_even_rows(const Workload *work, const Access *access, int width, Plan *plan) {
   if (stride_along(access, work->middle, GLOBAL_ID, 0) == access->bytes)
     plan->skew = CONSTANT_FORM(row_residue(work, access, width) / access->bytes);
 }
@@ -47,7 +49,8 @@ static bool has_one_pitch(Indices *in, Form form) {
          !mentions(form, QUOTIENT);
 }
 
-bool skew_each_row(const Workload *work, const Access *access, int width, bool shears, Plan *plan) {
+static bool skew_each_row(const Workload *work, const Access *access, int width, bool shears,
+                          Plan *plan) {
   Indices *in = work->in;
   // A long row is aligned to cache lines, since two blocks that share one write it slowly.
   int in_line = MAX(width, (int)(LINE_BYTES / access->bytes));
@@ -69,6 +72,44 @@ bool skew_each_row(const Workload *work, const Access *access, int width, bool s
   plan->skew_unit = unit;
   plan->is_sheared = shears;
   return true;
+}
+
+bool has_short_rows(const Workload *work) {
+  Variant *v = work->in->v;
+  return !v->c->options.tuning.tile[0] && !prefer(v, "%s >= %d", v->grid[0], SHORTEST_SKEWED_ROW);
+}
+
+// A skewed tile shares no loads between rows, and the wider the elements, the less it merges.
+static bool gains_by_skew(const Workload *work, const Access *leader) {
+  Tile one = {GLOBAL_ID, {1, 1, 1}, 1}, rows = {GLOBAL_ID, {1, 4, 1}, 1};
+  return leader->bytes <= 2 ||
+         (work->accesses.count <= MOST_SKEWED_ACCESSES &&
+          (leader->bytes <= 4 ||
+           cost_of(work, &rows, false).accesses > 0.9 * cost_of(work, &one, false).accesses));
+}
+
+static bool may_skew(const Workload *work, int width) {
+  return width > 1 && !work->has_loop && !is_crosswise(work) && !(work->sum_axes & 1) &&
+         !has_short_rows(work);
+}
+
+bool align_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
+  if (width & (width - 1))
+    return false;
+  if (has_even_rows(work, leader, width)) {
+    skew_even_rows(work, leader, width, plan);
+    return true;
+  }
+  return may_skew(work, width) && gains_by_skew(work, leader) &&
+         skew_each_row(work, leader, width, false, plan);
+}
+
+// With narrower elements the rows would lie too far apart, and wider ones gain too little.
+bool shear_tiles(const Workload *work, const Access *leader, int width, Plan *plan) {
+  return leader && leader->bytes * width == WIDEST_ACCESS && width == SHEARED_WIDTH &&
+         !has_even_rows(work, leader, width) && may_skew(work, width) &&
+         work->accesses.count > FEW_ACCESSES && !work->has_atomics && !has_patchy_store(work) &&
+         skew_each_row(work, leader, width, true, plan);
 }
 
 bool has_rows_of_whole_lines(const Workload *work, const Access *access) {
