@@ -6,7 +6,7 @@ from dataclasses import replace
 from harness.case import Array, Case, Launch
 
 from .headline import matmul, transpose
-from .shapes import PARTICLES, PLANE, SHORT_LINE, given, out
+from .shapes import IMAGE, LEVELS, PARTICLES, PLANE, SHORT_LINE, SMALL_PLANE, columns, given, out
 
 
 def total(n: int) -> Launch:
@@ -59,6 +59,28 @@ def block_scan(n: int) -> Launch:
     return Launch((n,), [out("i32", n), Array("i32", (n,), high=1000)], fixed_block=(256, 1, 1))
 
 
+def radial_spectrum(ny: int, nx: int, shells: int) -> Launch:
+    modes = Array("f64", (ny, nx, 2), low=-8, high=9, whole=True)
+    return Launch((nx, ny), [Array("f64", (shells,), "inout", high=0), modes])
+
+
+def zonal_sums(nz: int, ny: int, nx: int) -> Launch:
+    totals = [Array(element, (nz, ny), "inout", high=0) for element in ("f64", "i32")]
+    tracer = Array("f64", (nz, ny, nx), high=30, whole=True)
+    return Launch((nx, ny, nz), columns(*totals, tracer, Array("i32", (ny, nx), high=nz + 1)))
+
+
+def layer_norm(rows: int, width: int) -> Launch:
+    arrays = out("f16", rows, width), given("f16", rows, width), *[given("f32", width)] * 2
+    return Launch((256 * rows,), arrays, fixed_block=(256, 1, 1))
+
+
+def shared_sobel(ny: int, nx: int) -> Launch:
+    """A dim image, so that few results saturate."""
+    images = out("u8", ny, nx), Array("u8", (ny, nx), high=96)
+    return Launch((nx, ny), images, fixed_block=(16, 16, 1))
+
+
 CASES = [
     Case("sum", total, SHORT_LINE, "atomic"),
     Case("histogram", histogram, SHORT_LINE, "atomic"),
@@ -74,4 +96,10 @@ CASES = [
         [(4096, 4096, 2048), (2047, 2051, 2049), (128, 128, 64), (37, 71, 39)],
     ),
     Case("block_scan", block_scan, SHORT_LINE),
+    Case(
+        "radial_spectrum", radial_spectrum, [(ny, nx, nx // 2) for ny, nx in SMALL_PLANE], "atomic"
+    ),
+    Case("zonal_sums", zonal_sums, [(32, 1024, 1024), (31, 1021, 1027), *LEVELS[2:]], "atomic"),
+    Case("layer_norm", layer_norm, [(32768, 4096), (32003, 4093), (64, 512), (5, 301)]),
+    Case("shared_sobel", shared_sobel, IMAGE),
 ]

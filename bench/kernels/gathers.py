@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness.case import Array, Case, Launch
 
-from .shapes import PLANE, SHORT_LINE, given, out
+from .shapes import PARTICLES, PLANE, SHORT_LINE, given, out
 
 
 def gather(n: int, most_entries: int = 1 << 14) -> Launch:
@@ -44,6 +44,20 @@ def neighbour_mean(ny: int, nx: int) -> Launch:
     return Launch((nx, ny), [out("f32", ny, nx), *graph, given("f32", ny, nx)])
 
 
+def face_normals(n: int, band: int = 1024) -> Launch:
+    """Faces with close numbers have close vertices, as in a mesh that was sorted for locality."""
+    corners = [Array("i32", (n,), high=band, slope=1)] * 3
+    return Launch((n,), [out("f32", n, 3), out("f32", n), given("f32", n + band, 3), *corners])
+
+
+def block_rows(nodes: int) -> Launch:
+    """A node has 15 blocks on average, in random columns."""
+    n, entries = 3 * nodes, 15 * (nodes + 1)
+    pattern = Array("i32", (nodes + 1,), high=8, slope=15), Array("i32", (entries,), high=nodes)
+    matrix = *pattern, given("f64", entries, 3, 3)
+    return Launch((n,), [out("f64", n), given("f64", n), *matrix, given("f64", n)])
+
+
 CASES = [
     Case("gather", gather, SHORT_LINE),
     Case(
@@ -63,4 +77,6 @@ CASES = [
     Case("sparse_rows", sparse_rows, [(1 << 21,), (2_000_003,), (1024,), (301,)]),
     Case("padded_rows", padded_rows, [(16, 1 << 22), (15, 4_000_037), (8, 4096), (7, 301)]),
     Case("neighbour_mean", neighbour_mean, [(1 << 18, 256), (250_007, 253), (512, 64), (37, 71)]),
+    Case("face_normals", face_normals, PARTICLES),
+    Case("block_rows", block_rows, [(1 << 19,), (500_009,), (1024,), (101,)]),
 ]

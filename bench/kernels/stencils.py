@@ -5,6 +5,7 @@ from harness.case import Array, Case, Launch
 from .shapes import (
     CUBE,
     IMAGE,
+    LEVELS,
     PLANE,
     SMALL_CUBE,
     SMALL_PLANE,
@@ -84,6 +85,28 @@ def boltzmann(ny: int, nx: int) -> Launch:
     return Launch((nx, ny), [*lattices, given("u8", ny, nx), *scalars("f32", 1.25)])
 
 
+def gray_scott(ny: int, nx: int) -> Launch:
+    fields = [out("f32", ny, nx)] * 2 + [given("f32", ny, nx)] * 2
+    return Launch((nx, ny), [*fields, *scalars("f32", 0.055, 0.062, 0.5)])
+
+
+def hyperdiffusion(nz: int, ny: int, nx: int) -> Launch:
+    fields = out("f64", nz, ny, nx), given("f64", nz, ny + 4, nx + 4), given("f64", nz, ny, nx)
+    return Launch((nx, ny, nz), columns(*fields))
+
+
+def vorticity(*shape: int) -> Launch:
+    velocity = [given("f32", *(n + 6 for n in shape))] * 3
+    return Launch(shape[::-1], [*[out("f32", *shape)] * 3, *velocity, given("f32", 3)])
+
+
+def momentum(ny: int, nx: int) -> Launch:
+    """One cell in 21 is solid."""
+    faces = [role("f64", *shape) for role in (out, given) for shape in ((ny, nx + 1), (ny + 1, nx))]
+    solid = Array("u8", (ny, nx), high=1.05)
+    return Launch((nx, ny), [*faces, solid, *scalars("f64", 0.1, 0.05, 0.3)])
+
+
 CASES = [
     Case("jacobi", jacobi, PLANE),
     Case("wave", wave, CUBE),
@@ -98,4 +121,8 @@ CASES = [
     Case("elastic", elastic, SMALL_CUBE),
     Case("red_black", red_black, CUBE),
     Case("boltzmann", boltzmann, SMALL_PLANE),
+    Case("gray_scott", gray_scott, PLANE),
+    Case("hyperdiffusion", hyperdiffusion, LEVELS),
+    Case("vorticity", vorticity, SMALL_CUBE),
+    Case("momentum", momentum, PLANE),
 ]

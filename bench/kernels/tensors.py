@@ -4,7 +4,19 @@ import math
 
 from harness.case import Array, Case, Launch
 
-from .shapes import CUBE, IMAGE, PARTICLES, PLANE, SHORT_LINE, given, out, scalars, updated
+from .shapes import (
+    CUBE,
+    IMAGE,
+    LEVELS,
+    PARTICLES,
+    PLANE,
+    SHORT_LINE,
+    columns,
+    given,
+    out,
+    scalars,
+    updated,
+)
 
 
 def blur(ny: int, nx: int) -> Launch:
@@ -84,6 +96,61 @@ def padded_pool(images: int, height: int, width: int, channels: int) -> Launch:
     return Launch((pooled.count,), [pooled, given("f16", images, height, width, channels)])
 
 
+def warm_rain(*shape: int) -> Launch:
+    ranges = (270, 300), (2, 20), (0, 2), (0, 1)
+    state = [Array("f32", shape, "inout", low, high) for low, high in ranges]
+    pressure = Array("f32", shape[:1], low=700, high=1000)
+    return Launch(
+        shape[::-1], [*columns(*state, out("f32", *shape)), pressure, *scalars("f32", 10)]
+    )
+
+
+def mhd_primitives(n: int) -> Launch:
+    positive, vector = Array("f64", (n,), low=1, high=3), [Array("f64", (n,), low=-1)] * 3
+    conserved = positive, *vector, positive, *vector
+    return Launch((n,), [*[out("f64", n)] * 5, *conserved, *scalars("f64", 1.4, 0.001)])
+
+
+def demosaic(ny: int, nx: int) -> Launch:
+    return Launch((nx, ny), [out("u8", ny, nx, 3), given("u8", ny, nx)])
+
+
+def tone_map(ny: int, nx: int) -> Launch:
+    images = out("f16", ny, nx, 4), Array("f16", (ny, nx, 4), high=4)
+    return Launch((nx, ny), [*images, Array("f32", (3, 3), low=-0.25), *scalars("f32", 1.5)])
+
+
+def attention_bias(sequences: int, heads: int, length: int) -> Launch:
+    n = sequences * heads * length * length
+    slopes, is_token = Array("f32", (heads,), high=0.1), Array("u8", (sequences, length), high=8)
+    return Launch(
+        (n,),
+        [
+            out("f16", n),
+            Array("f16", (n,), low=-8, high=8),
+            slopes,
+            is_token,
+            *scalars("f32", 0.125),
+        ],
+    )
+
+
+def fft_shift(nz: int, ny: int, nx: int) -> Launch:
+    return Launch((nz * ny * nx,), [out("f32", nz, ny, nx, 2), given("f32", nz, ny, nx, 2)])
+
+
+def adaptive_pool(planes: int, height: int, width: int, ny: int, nx: int) -> Launch:
+    return Launch(
+        (nx, ny, planes), [out("f32", planes, ny, nx), given("f32", planes, height, width)]
+    )
+
+
+def pool_gradient(planes: int, ny: int, nx: int) -> Launch:
+    pooled = planes, (ny - 1) // 2, (nx - 1) // 2
+    arrays = out("f32", planes, ny, nx), given("f32", *pooled), Array("u8", pooled, high=9)
+    return Launch((planes * ny * nx,), arrays)
+
+
 CASES = [
     Case("blur_u8", blur, IMAGE),
     Case("gray", gray, [(*shape, 3) for shape in IMAGE]),
@@ -109,5 +176,26 @@ CASES = [
         "padded_pool",
         padded_pool,
         [(256, 112, 112, 64), (251, 111, 113, 67), (2, 32, 32, 64), (3, 9, 14, 19)],
+    ),
+    Case("warm_rain", warm_rain, LEVELS),
+    Case("mhd_primitives", mhd_primitives, PARTICLES),
+    Case("demosaic", demosaic, IMAGE),
+    Case("tone_map", tone_map, PLANE),
+    Case("attention_bias", attention_bias, [(8, 16, 1024), (7, 15, 1021), (2, 4, 64), (2, 3, 19)]),
+    Case("fft_shift", fft_shift, CUBE),
+    Case(
+        "adaptive_pool",
+        adaptive_pool,
+        [
+            (4096, 160, 160, 64, 64),
+            (4093, 151, 173, 57, 61),
+            (16, 80, 80, 32, 32),
+            (3, 29, 83, 11, 37),
+        ],
+    ),
+    Case(
+        "pool_gradient",
+        pool_gradient,
+        [(8192, 112, 112), (8191, 111, 113), (32, 32, 32), (3, 14, 37)],
     ),
 ]

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> solution, In<double> inverses, In<double> residual, double damping, I blocks,
        I order) {

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 #ifdef __CUDACC__
 #include <cuda_fp16.h>
 #endif

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> normals, Out<float> areas, In<float> vertices, In<int> first, In<int> second,
        In<int> third, I n) {

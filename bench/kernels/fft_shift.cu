@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> centred, In<float> a, I nz, I ny, I nx) {
   I i = GLOBAL_ID(x);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> residual, In<double> b, In<int> starts, In<int> columns, In<double> blocks,
        In<double> v, I nodes) {

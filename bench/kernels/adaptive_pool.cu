@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> pooled, In<float> a, I planes, I height, I width, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y), plane = GLOBAL_ID(z);

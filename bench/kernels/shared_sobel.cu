@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<uint8_t> edges, In<uint8_t> a, I ny, I nx) {
   __shared__ uint8_t tile[18][18];

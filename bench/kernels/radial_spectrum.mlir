@@ -8,7 +8,7 @@ module attributes {gpu.container_module} {
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %c2 = arith.constant 2 : index
-      %half = arith.constant 0.5 : f32
+      %half = arith.constant 0.5 : f64
       %x = gpu.global_id x
       %y = gpu.global_id y
       %ny = memref.dim %modes, %c0 : !modes
@@ -31,10 +31,11 @@ module attributes {gpu.container_module} {
         %kx_times_kx = arith.muli %kx, %kx : i32
         %ky_times_ky = arith.muli %ky, %ky : i32
         %2 = arith.addi %kx_times_kx, %ky_times_ky : i32
-        %3 = arith.sitofp %2 : i32 to f32
-        %wavenumber = math.sqrt %3 : f32
-        %4 = arith.addf %wavenumber, %half : f32
-        %5 = arith.fptosi %4 : f32 to i32
+        // In f32, the last bits of the root would decide the shell of some modes.
+        %3 = arith.sitofp %2 : i32 to f64
+        %wavenumber = math.sqrt %3 : f64
+        %4 = arith.addf %wavenumber, %half : f64
+        %5 = arith.fptosi %4 : f64 to i32
         %shell = arith.index_cast %5 : i32 to index
         %shell_lt_shells = arith.cmpi slt, %shell, %shells : index
         scf.if %shell_lt_shells {

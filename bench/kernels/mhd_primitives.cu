@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 __device__ double squared_length(double x, double y, double z) { return x * x + y * y + z * z; }
 

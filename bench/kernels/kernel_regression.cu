@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> estimates, In<float> queries, In<float> known, In<float> values, float sharpness,
        I n, I m, I features) {

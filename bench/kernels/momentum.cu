@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 #define U(y, x) u[(y) * (nx + 1) + (x)]
 #define V(y, x) v[(y) * nx + (x)]

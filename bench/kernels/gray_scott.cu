@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 __device__ float laplacian(const float *a, I south, I y, I north, I west, I x, I east, I nx) {
   float sides = a[y * nx + west] + a[y * nx + east] + a[south * nx + x] + a[north * nx + x];

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 #define RAW(y, x) raw[(y) * nx + (x)]
 

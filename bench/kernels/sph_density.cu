@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 __device__ float separation(float a, float b) {
   float direct = fabsf(a - b);

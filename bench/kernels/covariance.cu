@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> c, In<float> table, In<float> means, I samples, I n) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y);

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> curl_x, Out<float> curl_y, Out<float> curl_z, In<float> u, In<float> v,
        In<float> w, In<float> weights, I nz, I ny, I nx) {

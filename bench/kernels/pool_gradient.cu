@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> below, In<float> above, In<uint8_t> winners, I planes, I ny, I nx) {
   I i = GLOBAL_ID(x), rows = (ny - 1) / 2, columns = (nx - 1) / 2;

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<float> temperature, Out<float> vapour, Out<float> cloud, Out<float> rain,
        Out<float> heating, In<float> pressure, float dt, I nz, I ny, I nx) {

@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 KERNEL(Out<double> sums, Out<int> counts, In<double> tracer, In<int> wet_levels, I nz, I ny, I nx) {
   I x = GLOBAL_ID(x), y = GLOBAL_ID(y), z = GLOBAL_ID(z);

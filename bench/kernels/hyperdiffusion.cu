@@ -1,4 +1,4 @@
-#include "../peer.h"
+#include "peer.h"
 
 #define U(i, j, k) u[((k) * (ny + 4) + (j)) * (nx + 4) + (i)]
 
