@@ -6,6 +6,7 @@
 #include "dialects/effects.h"
 #include "lowering/analysis/accesses.h"
 #include "lowering/analysis/pressure.h"
+#include "lowering/optimize/batch_divisions.h"
 #include "lowering/optimize/edge_tiles.h"
 #include "lowering/optimize/loops.h"
 
@@ -16,7 +17,8 @@ enum {
   MANY_REGISTERS = 128,
   MOST_REGISTERS = 255,
   MANY_SUMS = 16,
-  MANY_LOADS = 24,      // whose addresses, beside many sums, would spill from 64 registers
+  MANY_LOADS = 24,
+  MANY_WAITING_WORDS = 48,
   SPARE_REGISTERS = 10, // beyond the live words
 };
 
@@ -39,6 +41,15 @@ static int words_loaded(Indices *in, Op loop, unsigned may_vary) {
   return (int)MIN(bytes / 4, MOST_REGISTERS);
 }
 
+// For the addresses of many loads, or for the terms that will wait for a batch of divisions.
+static bool needs_unseen_registers(Indices *in, Op loop) {
+  Arena *arena = in->v->arena;
+  bool is_all_pairs = words_loaded(in, loop, WITH_LOOP) == words_loaded(in, loop, 0);
+  int sums = result_count(loop);
+  return (sums >= MANY_SUMS && ops_in(arena, loop, "llvm.load").count > MANY_LOADS) ||
+         (is_all_pairs && sums * slow_words_in(arena, loop) >= MANY_WAITING_WORDS);
+}
+
 // The registers that suit the entry, or 0 to leave them to ptxas.
 static int registers_for(Indices *in) {
   Variant *v = in->v;
@@ -50,8 +61,7 @@ static int registers_for(Indices *in) {
       has_loop = true;
       words = MAX(words, words_loaded(in, *loop, WITH_LOOP));
       hoisted = MAX(hoisted, words_loaded(in, *loop, 0));
-      is_crowded |= result_count(*loop) >= MANY_SUMS &&
-                    ops_in(v->arena, *loop, "llvm.load").count > MANY_LOADS;
+      is_crowded |= needs_unseen_registers(in, *loop);
     }
   if (!has_loop && !loads_early)
     return 0;

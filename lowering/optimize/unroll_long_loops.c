@@ -17,6 +17,8 @@ enum {
   FEW_THREADS = 1 << 16,       // half that for a large tile, whose sums take registers too
   LARGE_TILE = 16,
   SLOW_WORDS = 32, // of divisions and square roots, to be batched
+  FEW_SUMS = 4,
+  MOST_WAITING_TERMS = 32,
   TURNS_OF_ARITHMETIC = 16,
   SHORT_STRIDE = 4,
   MOST_TURNS = 128,
@@ -147,6 +149,9 @@ static void plan_turns(Unrolling *u) {
   int slow = slow_words_in(v->arena, u->loop);
   if (slow && traffic.fresh && !u->walks_alone) // all its loads will come first, and take registers
     most = MIN(most, SHORT_STRIDE);
+  // Each turn's terms for all sums wait in registers for a batch of divisions.
+  if (slow && result_count(u->loop) > FEW_SUMS)
+    most = MIN(most, MAX(1, MOST_WAITING_TERMS / result_count(u->loop)));
   int wanted = turns_for_arithmetic(slow, &traffic);
   u->turns = u->width <= MAX(most, 4) && has_turns_for(u, u->width) ? u->width : 1;
   while (2 * u->turns <= most &&
