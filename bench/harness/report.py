@@ -1,14 +1,17 @@
 """The tables, the JSON results and the chart."""
 
 import json
+import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from .case import SIZE_CLASSES
 from .measure import ANNOTATED, CLANG, NAMED, PLAIN, STOCK, TORCH, TUNED, Row
 
+MOST_BARS_IN_COLUMN = 40
 TITLES = {
     PLAIN: "nvcc plain",
     ANNOTATED: "nvcc annotated",
@@ -183,6 +186,25 @@ def write_json(path: Path, rows: Sequence[Row], device: str, bandwidth: float | 
     )
 
 
+def draw_column(axes: Any, rows: Sequence[Row], height: int) -> None:
+    gains = [gain(row, PLAIN) or 1 for row in rows]
+    names = [f"{row.job.case.name}  {g:.2f}x" for row, g in zip(rows, gains, strict=True)]
+    axes.barh(names, [g - 1 for g in gains], left=1, color="#6baed6", label="kopt")
+    for peer, marker, colour in (
+        (ANNOTATED, "o", "#222"),
+        (TORCH, "D", "#e6550d"),
+        (STOCK, "x", "#777"),
+    ):
+        points = [(g, y) for y, row in enumerate(rows) if (g := gain(row, PLAIN, peer))]
+        if points:
+            xs, ys = zip(*points, strict=True)
+            axes.scatter(xs, ys, s=16, marker=marker, color=colour, label=TITLES[peer], zorder=3)
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter("{x:g}x")
+    axes.set(xlim=(0.5, max(2.0, 1.1 * gains[0])), ylim=(height - 0.3, -0.7))
+
+
 def draw_chart(path: Path, rows: Sequence[Row], device: str) -> None:
     """Each contender's speed over nvcc plain's, at the first size that was run."""
     shown = [r for r in rows if r.job.size_class == rows[0].job.size_class and gain(r, PLAIN)]
@@ -190,24 +212,13 @@ def draw_chart(path: Path, rows: Sequence[Row], device: str) -> None:
         return
     from matplotlib.figure import Figure  # type: ignore[import-not-found, unused-ignore]
 
-    shown.sort(key=lambda row: gain(row, PLAIN) or 0)
-    figure = Figure(figsize=(8, 1.4 + 0.24 * len(shown)), layout="constrained")
-    axes = figure.subplots()
-    gains = [gain(row, PLAIN) or 1 for row in shown]
-    names = [f"{row.job.case.name}  {g:.2f}x" for row, g in zip(shown, gains, strict=True)]
-    axes.barh(names, [g - 1 for g in gains], left=1, color="#6baed6", label="kopt")
-    for peer, marker, colour in (
-        (ANNOTATED, "o", "#222"),
-        (TORCH, "D", "#e6550d"),
-        (STOCK, "x", "#777"),
-    ):
-        points = [(g, y) for y, row in enumerate(shown) if (g := gain(row, PLAIN, peer))]
-        if points:
-            xs, ys = zip(*points, strict=True)
-            axes.scatter(xs, ys, s=16, marker=marker, color=colour, label=TITLES[peer], zorder=3)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_formatter("{x:g}x")
-    axes.set(title=f"Speed over nvcc plain\n{device}", ylim=(-0.7, len(shown) - 0.3))
-    axes.legend(loc="lower right")
-    figure.savefig(path, dpi=130)
+    shown.sort(key=lambda row: -(gain(row, PLAIN) or 0))
+    count = math.ceil(len(shown) / MOST_BARS_IN_COLUMN)
+    height = math.ceil(len(shown) / count)
+    figure = Figure(figsize=(2 + 4 * count, 1.4 + 0.22 * height), layout="constrained")
+    columns = figure.subplots(1, count, squeeze=False)[0]
+    for number, axes in enumerate(columns):
+        draw_column(axes, shown[number * height : (number + 1) * height], height)
+    columns[0].legend(loc="lower right")
+    figure.suptitle(f"Speed over nvcc plain: {device}")
+    figure.savefig(path, dpi=110)
