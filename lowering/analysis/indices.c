@@ -557,6 +557,9 @@ Fact fact_of(Indices *in, Value value) {
   Range range = form_range(derived.form);
   if (!is_pointer(type_of(value)) && (derived.is_exact || range_fits(range, bits_of(value))))
     derived = (Fact){derived.form, intersect(derived.range, range), true, derived.magnitude};
+  // A remainder's range comes from its divisor's atom, which a wider value may have made first.
+  if (is_analysed(type_of(value)))
+    derived.range = intersect(derived.range, range_of_bits(bits_of(value)));
   fact = NEW(in->v->arena, Fact, 1);
   *fact = derived;
   map_set(&in->facts, value.ptr, fact);
