@@ -6,10 +6,13 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .case import SIZE_CLASSES
 from .measure import ANNOTATED, CLANG, NAMED, PLAIN, STOCK, TORCH, TUNED, Row
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes  # type: ignore[import-not-found, unused-ignore]
 
 MOST_BARS_IN_COLUMN = 40
 TITLES = {
@@ -186,7 +189,7 @@ def write_json(path: Path, rows: Sequence[Row], device: str, bandwidth: float | 
     )
 
 
-def draw_column(axes: Any, rows: Sequence[Row], height: int) -> None:
+def draw_column(axes: "Axes", rows: Sequence[Row], height: int) -> None:
     gains = [gain(row, PLAIN) or 1 for row in rows]
     names = [f"{row.job.case.name}  {g:.2f}x" for row, g in zip(rows, gains, strict=True)]
     axes.barh(names, [g - 1 for g in gains], left=1, color="#6baed6", label="kopt")
