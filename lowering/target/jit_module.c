@@ -161,6 +161,8 @@ LLVMValueRef find_llvm_symbol(LLVMModuleRef module, const char *name) {
 }
 
 Status run_native_passes(NativeModule *native, const char *passes) {
+  if (starts_with(passes, "default<")) // those that vectorise
+    hide_quotients(native);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPasses(native->module, passes, native->machine, options);
   LLVMDisposePassBuilderOptions(options);

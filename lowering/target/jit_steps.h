@@ -27,6 +27,7 @@ Status optimize_native_module(NativeModule *native, const char *passes); // not 
 void aim_at_processor(NativeModule *native, const char *processor); // in place of this machine's
 Status generate_object(NativeModule *native, LLVMMemoryBufferRef *object);
 
+void hide_quotients(NativeModule *native); // from the loop vectoriser
 void hide_definitions(LLVMModuleRef module);
 LLVMValueRef find_llvm_symbol(LLVMModuleRef module, const char *name); // null if there is none
 
