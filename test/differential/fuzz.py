@@ -77,7 +77,7 @@ def settings_for(options, dice, is_forced):
         flags = ["--tile={},{},{}".format(*dice.choice(TILES))]
         for name, (share, values) in CHOICES.items():
             flags += [f"{name}={dice.choice(values)}"] * dice.chance(share)
-    common = ["--quick-jit"] * (not sometimes(0.01)) + options.flags
+    common = ["--quick-jit"] * (not sometimes(options.optimised)) + options.flags
     checking = ["--verify-each"] * sometimes(0.04) + [options.watching] * sometimes(0.04)
     settings = [[*flags, EXACT, *common, *checking, "--decisions"]]
     settings += [["-O0", EXACT, *common]] * sometimes(0.02) + [[*flags, *common]] * sometimes(0.02)
@@ -123,6 +123,7 @@ def option_parser(description):
     add("--count", type=int, default=100, help="how many seeds")
     add("--batch", type=int, default=25, help="seeds that share two processes and their flags")
     add("--thorough", action="store_true", help="make the slower checks in every batch")
+    add("--optimised", type=float, default=0.1, help="the share that runs without --quick-jit")
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--far-gib", type=int, default=8, help="the farthest offset, which a GPU must hold")
     add("--kopt", default=str(built), help="the driver to test")
